@@ -1,0 +1,188 @@
+//! Reading a case whose counts may be wrong.
+//!
+//! Each counted block is tried at its declared size, and at the sizes that the look of the text
+//! suggests. The reading that takes the fewest mistakes to explain wins.
+
+use nom::combinator::iterator;
+
+use super::part::{Extent, count, token};
+use super::{Amount, Block, Part, Progress, Reader, Role, Unit};
+use crate::lexical::{is_blank, line_end, line_text};
+use crate::notation::Code;
+use crate::{Span, line_spans};
+
+/// After this many doubtful cases, counts are trusted again, which keeps the time linear.
+pub(super) const MOST_DOUBTED: usize = 100;
+
+/// The penalty of one mistake: a wrong count, or a malformed code.
+const MISTAKE: usize = 10;
+/// Of a block that starts or ends in the middle of a line.
+const MID_LINE: usize = 7;
+/// Of a key word or line that looks like a code.
+const NUMERIC_KEY: usize = 6;
+/// Of leaving something that cannot be the start of a case.
+const DEAD_END: usize = 12;
+
+impl Reader<'_> {
+    /// Reads one case. Returns whether its declared sizes were in doubt.
+    pub(super) fn read_doubting(&self, progress: &mut Progress) -> bool {
+        let declared = self.best(progress.clone(), &self.layout.case, false);
+        let doubted = declared.penalty > 0;
+        *progress =
+            if doubted { self.best(progress.clone(), &self.layout.case, true) } else { declared };
+        doubted
+    }
+
+    fn best(&self, mut progress: Progress, parts: &[Part], explore: bool) -> Progress {
+        let Some((part, later)) = parts.split_first() else {
+            progress.penalty += self.sequel_penalty(progress.at);
+            return progress;
+        };
+        let block = match part {
+            Part::Counts(counts) => {
+                self.counts(&mut progress, counts);
+                return self.best(progress, later, explore);
+            }
+            Part::Block(block) => block,
+        };
+        let declared = self.declared(&progress, block);
+        let mut amounts = vec![declared.unwrap_or(0)];
+        if explore && matches!(block.amount, Amount::Count(_)) {
+            amounts.extend(
+                self.likely_amounts(progress.at, block)
+                    .into_iter()
+                    .filter(|&amount| Some(amount) != declared),
+            );
+            amounts.dedup();
+        }
+        let readings = amounts.into_iter().map(|amount| {
+            let (mut progress, extent) =
+                (progress.clone(), self.extent(progress.at, block, amount));
+            let overruled = declared.is_none_or(|declared| declared != extent.found)
+                && block.amount != Amount::All;
+            let guessed = usize::from(overruled && extent.found == 0)
+                + usize::from(extent.found < amount && overruled);
+            progress.penalty +=
+                MISTAKE * usize::from(overruled) + guessed + self.block_penalty(block, extent);
+            self.take(&mut progress, block, extent);
+            self.best(progress, later, explore)
+        });
+        readings.min_by_key(|reading| reading.penalty).unwrap_or(progress)
+    }
+
+    pub(super) fn looks_like_code(&self, word: &str) -> bool {
+        word.starts_with(|c: char| c.is_ascii_digit())
+            || matches!(self.format.step(word, &mut Code::default()), Some((span, true)) if span.start == 0)
+    }
+
+    fn is_mostly_codes(&self, line: &str) -> bool {
+        let words = iterator(line, token).take(20).map(|word| self.looks_like_code(word));
+        let (codes, all) =
+            words.fold((0, 0), |(codes, all), is_code| (codes + usize::from(is_code), all + 1));
+        2 * codes > all
+    }
+
+    fn is_mid_line(&self, at: usize) -> bool {
+        line_end(&self.text[at..]).is_err()
+    }
+
+    fn block_penalty(&self, block: &Block, extent: Extent) -> usize {
+        let text = extent.span.of(self.text);
+        let last_word = text.rsplit(char::is_whitespace).next().unwrap_or_default();
+        let numeric = match block.unit {
+            Unit::Words => self.looks_like_code(last_word),
+            _ => self.is_mostly_codes(text.rsplit(['\n', '\r']).next().unwrap_or_default()),
+        };
+        // In an input typed on one line, no block can end a line.
+        let has_lines =
+            self.text.as_bytes()[..extent.end].iter().rev().take(4096).any(|b| b"\n\r".contains(b));
+        MISTAKE * extent.bad
+            + MID_LINE * usize::from(has_lines && self.is_mid_line(extent.end))
+            + NUMERIC_KEY
+                * usize::from(
+                    block.role == Role::Key && numeric && matches!(block.amount, Amount::Count(_)),
+                )
+    }
+
+    /// How unlike the end of the input or the start of a case the text after `at` is.
+    fn sequel_penalty(&self, at: usize) -> usize {
+        let rest = &self.text[at..];
+        match self.layout.case.as_slice() {
+            _ if self.is_at_end(at) => 0,
+            _ if !self.layout.repeats() => DEAD_END,
+            [Part::Counts(counts), later @ ..] => {
+                let mut words = iterator(rest, token);
+                let counted =
+                    (&mut words).take(counts.len()).filter_map(count).count() == counts.len();
+                let key_next =
+                    matches!(later.first(), Some(Part::Block(block)) if block.role == Role::Key);
+                let numeric_key =
+                    key_next && (&mut words).next().is_none_or(|word| count(word).is_some());
+                if counted { (MISTAKE + 1) * usize::from(numeric_key) } else { DEAD_END }
+            }
+            [Part::Block(block), ..] if block.role == Role::Key => {
+                NUMERIC_KEY
+                    * usize::from(
+                        line_text(rest.trim_start())
+                            .is_ok_and(|(_, line)| self.is_mostly_codes(line)),
+                    )
+            }
+            _ => 0,
+        }
+    }
+
+    /// The sizes that the look of the text after `at` suggests for a block.
+    fn likely_amounts(&self, at: usize, block: &Block) -> Vec<usize> {
+        let rest = self.text[at..].trim_start();
+        let lines = || line_spans(rest, Span::new(0, rest.len())).map(|line| line.of(rest));
+        let filled = || lines().filter(|line| !is_blank(line));
+        match (block.role, block.unit) {
+            (Role::Codes, Unit::Codes | Unit::Words) => {
+                let mut code = Code::default();
+                let steps = std::iter::successors(Some((0, true)), |&(done, _)| {
+                    self.format
+                        .step(&rest[done..], &mut code)
+                        .map(|(span, good)| (done + span.end, good))
+                });
+                let line_len = lines().next().map_or(0, str::len);
+                let (mut on_line, mut well_formed, mut unbroken) = (0, 0, true);
+                for (end, good) in steps.skip(1) {
+                    unbroken &= good;
+                    if !unbroken && end > line_len {
+                        break;
+                    }
+                    (on_line, well_formed) = (
+                        on_line + usize::from(end <= line_len),
+                        well_formed + usize::from(unbroken),
+                    );
+                }
+                // The numbers may run on into the next case's counts, or into the end marker.
+                let header = if let Some(Part::Counts(counts)) = self.layout.case.first() {
+                    counts.len()
+                } else {
+                    0
+                };
+                vec![on_line, well_formed.saturating_sub(header), well_formed]
+            }
+            (Role::Codes, _) => {
+                let coded = filled()
+                    .take_while(|line| self.is_mostly_codes(line) || !self.layout.repeats())
+                    .count();
+                vec![coded, coded.saturating_sub(1)]
+            }
+            (_, Unit::Words) => {
+                let words = |text| iterator(text, token);
+                let before_line = lines()
+                    .take_while(|line| !self.is_mostly_codes(line))
+                    .map(|line| words(line).count())
+                    .sum();
+                let before_list = lines()
+                    .take_while(|line| !self.is_mostly_codes(line) || words(line).nth(1).is_none());
+                let before_word =
+                    words(rest).take_while(|word| !self.looks_like_code(word)).count();
+                vec![before_line, before_word, before_list.map(|line| words(line).count()).sum()]
+            }
+            _ => vec![lines().take_while(|line| !self.is_mostly_codes(line)).count()],
+        }
+    }
+}
