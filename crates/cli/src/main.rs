@@ -1,0 +1,5 @@
+//! The `ottendorf` command.
+
+fn main() -> std::process::ExitCode {
+    ottendorf::main()
+}
