@@ -53,6 +53,13 @@ pub struct Decoded {
     pub(crate) tally: Tally,
 }
 
+impl Decoded {
+    /// How many codes missed, whether or not the format makes that an error.
+    pub fn misses(&self) -> usize {
+        self.tally.misses
+    }
+}
+
 /// Turns codes into their message.
 ///
 /// ```

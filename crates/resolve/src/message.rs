@@ -132,16 +132,11 @@ impl<'m, 'a> Message<'m, 'a> {
         }
     }
 
-    fn pinned(&self, numbers: &[i64]) -> Option<&'m str> {
-        let pins = &self.decoder.format.numbering.pins;
-        pins.iter().find(|(code, _)| code.as_slice() == numbers).map(|(_, text)| text.as_str())
-    }
-
     /// Looks up one address. Returns whether it led anywhere.
     #[inline]
     fn address(&mut self, code: &Code, numbers: &[i64]) -> bool {
         self.decoded.tally.codes += 1;
-        if let Some(text) = self.pinned(numbers) {
+        if let Some(text) = self.decoder.format.numbering.pinned(numbers) {
             self.put(code.span, numbers, text, |_| Outcome::Pinned);
             return true;
         }
@@ -216,11 +211,7 @@ impl Sink for Message<'_, '_> {
                 let (mut numbers, last): (Numbers, _) =
                     (code.numbers.clone(), code.numbers.len() - 1);
                 let more = code.through.map_or(0, |through| through - numbers[last]);
-                if self.decoder.format.numbering.relative {
-                    numbers[0] = numbers[0]
-                        .saturating_add(self.position)
-                        .clamp(-i64::from(u32::MAX) << 20, i64::from(u32::MAX) << 20);
-                }
+                numbers[0] = self.decoder.format.numbering.absolute(numbers[0], self.position);
                 // A range that runs off the end is one mistake.
                 let end = numbers[last] + more;
                 while self.address(code, &numbers) && numbers[last] < end {
@@ -253,7 +244,9 @@ impl Sink for Message<'_, '_> {
     fn hits(&mut self, numbers: &[i64]) -> bool {
         // Where a miss is an ordinary thing, it is no sign of a slip.
         let ordinary = self.output.miss.is_some() || self.decoder.format.numbering.relative;
-        ordinary || self.pinned(numbers).is_some() || self.counter.find(numbers).is_ok()
+        ordinary
+            || self.decoder.format.numbering.pinned(numbers).is_some()
+            || self.counter.find(numbers).is_ok()
     }
 
     fn recovers(&self) -> bool {

@@ -4,13 +4,6 @@ use ottendorf_parse::Numbering;
 
 use crate::{Miss, Span, Units, Why};
 
-/// The written `number` of the level at `depth`, with its corrections.
-#[inline]
-fn corrected(numbering: &Numbering, depth: usize, number: i64) -> i64 {
-    let shift = numbering.shifts.iter().find(|shift| shift.covers(depth, number));
-    number + numbering.add[depth] + shift.map_or(0, |shift| shift.by)
-}
-
 /// What the base adds to a number that counts from 1. Printed numbers have no base.
 #[inline]
 fn offset(numbering: &Numbering, depth: usize, units: &Units<'_>) -> i64 {
@@ -25,7 +18,7 @@ impl Units<'_> {
         if depth >= numbering.base.len() {
             return self.get(0).ok_or_else(|| self.miss(depth, Why::PastEnd));
         }
-        let wanted = corrected(numbering, depth, number) - offset(numbering, depth, self);
+        let wanted = numbering.corrected(depth, number) - offset(numbering, depth, self);
         let from_end = number < 0 && !(numbering.relative && depth == 0);
         let place = if from_end {
             self.count() as i64 + number
@@ -85,6 +78,6 @@ impl Units<'_> {
             [plain].into_iter().chain(numbering.shifts.iter().map(|shift| plain - shift.by));
         candidates
             .into_iter()
-            .find(|&number| number >= 0 && corrected(numbering, depth, number) == wanted)
+            .find(|&number| number >= 0 && numbering.corrected(depth, number) == wanted)
     }
 }

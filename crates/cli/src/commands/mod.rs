@@ -2,12 +2,13 @@
 
 mod check;
 mod decode;
-//mod els;
+mod els;
 mod encode;
 mod given;
 mod reference;
 mod show;
-//mod solve;
+mod solve;
+mod verdict;
 
 use std::process::ExitCode;
 
@@ -41,8 +42,8 @@ pub fn main() -> ExitCode {
         "encode" => encode::run,
         "check" => check::run,
         "show" => show::run,
-        //"els" => els::run,
-        //"solve" => solve::run,
+        "els" => els::run,
+        "solve" => solve::run,
         "formats" => reference::formats,
         "explain" => reference::explain,
         "completions" => reference::completions,

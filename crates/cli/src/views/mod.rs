@@ -1,16 +1,18 @@
 //! Ways of showing results: tables and excerpts for a terminal, a web page, a letter grid.
 
-//mod grid;
+mod grid;
+mod hits;
 mod page;
-//mod progress;
+mod progress;
 mod trace;
 
 use ottendorf_parse::{Span, one_line};
 
 use crate::report::{head, tail, width};
-//pub(crate) use grid::Grid;
+pub(crate) use grid::Picture;
+pub(crate) use hits::Hits;
 pub(crate) use page::page;
-//pub(crate) use progress::Progress;
+pub(crate) use progress::Progress;
 pub(crate) use trace::Trace;
 
 /// The columns of context on each side of a place.

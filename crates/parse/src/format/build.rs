@@ -53,6 +53,13 @@ pub(super) fn build(definition: &Definition) -> Result<Format, Report> {
     format.filter(|_| !builder.report.has_errors()).ok_or(builder.report)
 }
 
+pub(super) fn level(definition: &Definition, address: &[&str]) -> Result<Level, Report> {
+    let mut builder = Builder { definition, report: Report::default() };
+    let level =
+        address.split_last().map(|(name, above)| Level::new(name, builder.rule(name, above)));
+    level.filter(|_| !builder.report.has_errors()).ok_or(builder.report)
+}
+
 impl<'a> Builder<'a> {
     fn all(&self, name: &str) -> &'a [Given] {
         self.definition.settings.get(name).map_or(&[], Vec::as_slice)

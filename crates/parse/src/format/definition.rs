@@ -11,7 +11,7 @@ use crate::level::Rule;
 use crate::limits::Limits;
 use crate::notation::Custom;
 use crate::wording::{nearest, quoted, suggestion};
-use crate::{Diagnostic, Kind, Report, Span};
+use crate::{Diagnostic, Kind, Level, Report, Span};
 
 macro_rules! built_in {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../formats/", $name, ".toml")))),*] };
@@ -134,6 +134,11 @@ impl Definition {
     pub fn writer(mut self, code: impl Fn(&[i64]) -> String + Send + Sync + 'static) -> Self {
         self.custom.writer = Some(Arc::new(code));
         self
+    }
+
+    /// The last of these levels, counted by this definition's rules inside the others.
+    pub fn level_of(&self, address: &[String]) -> Result<Level, Report> {
+        build::level(self, &address.iter().map(String::as_str).collect::<Vec<_>>())
     }
 
     /// Checks the definition, and reports every mistake in it.

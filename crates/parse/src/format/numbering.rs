@@ -10,7 +10,7 @@ use nom::multi::separated_list1;
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 
 use crate::Numbers;
-use crate::lexical::{HUGE, Parsed, number};
+use crate::lexical::{HUGE, Parsed, bounded, number};
 
 /// A correction of a miscount: the written numbers `from..=to` of one level are `by` too low.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +61,26 @@ pub struct Numbering {
     pub shifts: Vec<Shift>,
     /// Codes with a fixed text.
     pub pins: Vec<(Numbers, String)>,
+}
+
+impl Numbering {
+    /// The written `number` of the level at `depth`, with what is added to it and its shift.
+    #[inline]
+    pub fn corrected(&self, depth: usize, number: i64) -> i64 {
+        let shift = self.shifts.iter().find(|shift| shift.covers(depth, number));
+        number + self.add[depth] + shift.map_or(0, |shift| shift.by)
+    }
+
+    /// A code's `first` number as counted from the key's start, given the `last` code's.
+    pub fn absolute(&self, first: i64, last: i64) -> i64 {
+        if self.relative { bounded(first + last) } else { first }
+    }
+
+    /// The fixed text of the code with these numbers, if it has one.
+    #[inline]
+    pub fn pinned(&self, numbers: &[i64]) -> Option<&str> {
+        self.pins.iter().find(|(code, _)| code.as_slice() == numbers).map(|(_, text)| text.as_str())
+    }
 }
 
 fn signed(input: &str) -> Parsed<'_, i64> {

@@ -173,7 +173,10 @@ impl Strict {
             match self.filler(rest) {
                 Ok((after, _)) => rest = after,
                 Err(_) => {
-                    return Some((Span::sized(input.len() - rest.len(), self.bad_len(rest)), false));
+                    return Some((
+                        Span::sized(input.len() - rest.len(), self.bad_len(rest)),
+                        false,
+                    ));
                 }
             }
         }

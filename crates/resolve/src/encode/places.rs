@@ -169,10 +169,8 @@ impl<'p, 'a> Places<'p, 'a> {
     fn address(format: &Format, counter: &mut Counter<'_>, offset: u32) -> Option<Numbers> {
         let (numbers, place) = counter.address(offset as usize)?;
         let writable = format.numbering.relative || format.can_write(&numbers);
-        (place.start == offset as usize
-            && writable
-            && format.numbering.pins.iter().all(|(code, _)| *code != numbers))
-        .then_some(numbers)
+        (place.start == offset as usize && writable && format.numbering.pinned(&numbers).is_none())
+            .then_some(numbers)
     }
 
     fn draw_from(&mut self, pool: usize) -> Option<Numbers> {
