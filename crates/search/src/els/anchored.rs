@@ -5,7 +5,7 @@
 //! so that neighbouring bits answer neighbouring skips `d`. ANDing a few letters' rows leaves few
 //! skips, and only those are read from the text.
 
-use fearless_simd::{Level as Cpu, dispatch, prelude::*};
+use fearless_simd::{Level as Cpu, dispatch, prelude::*, u8x64, u64x8};
 use rayon::prelude::*;
 
 use super::{Hit, Job, Tally};
@@ -14,31 +14,34 @@ use super::{Hit, Job, Tally};
 const MOST_ROWS: usize = 6;
 /// Rows are added until no more than this share of skips survives them.
 const SURVIVORS: f64 = 4e-5;
-/// Words after each row, so that the widest vector can be read at its last bit.
-const PADDING: usize = 10;
+/// Bytes after the rows, so that a whole vector can be read from their last bit.
+const PADDING: usize = 65;
 /// The anchors in one piece of parallel work.
 const BATCH: usize = 1024;
 
 /// The places of one letter, as seen from `step` letters of the term away.
 struct Rows {
     step: isize,
-    words: Vec<u64>,
+    /// Eight copies of the rows, each moved down by one more bit, so that any bit starts a byte.
+    bytes: Vec<u8>,
     row_bits: usize,
     last_place: usize,
 }
 
 impl Rows {
     fn new(step: isize, places: &[u32], text_len: usize) -> Self {
-        let row_bits = (text_len / step.unsigned_abs() / 64 + PADDING) * 64;
-        let mut rows = Self {
-            step,
-            words: vec![0; row_bits / 64 * step.unsigned_abs()],
-            row_bits,
-            last_place: text_len - 1,
-        };
+        let row_bits = (text_len / step.unsigned_abs() + 1).next_multiple_of(8);
+        let len = row_bits / 8 * step.unsigned_abs() + PADDING;
+        let mut rows = Self { step, bytes: vec![0; 8 * len], row_bits, last_place: text_len - 1 };
         for &place in places {
             let bit = rows.bit(place as usize);
-            rows.words[bit / 64] |= 1 << (bit % 64);
+            rows.bytes[bit / 8] |= 1 << (bit % 8);
+        }
+        let (first, copies) = rows.bytes.split_at_mut(len);
+        for (copy, shift) in copies.chunks_mut(len).zip(1..) {
+            for (byte, (low, high)) in copy.iter_mut().zip(first.iter().zip(&first[1..])) {
+                *byte = low >> shift | high << (8 - shift);
+            }
         }
         rows
     }
@@ -46,11 +49,15 @@ impl Rows {
     /// The bit for a place. The place `step · d` further on has the bit `d` further on.
     #[inline(always)]
     fn bit(&self, place: usize) -> usize {
-        let (place, step) = (
-            (if self.step > 0 { place } else { self.last_place - place }) as u32,
-            self.step.unsigned_abs() as u32,
-        );
+        let place = (if self.step > 0 { place } else { self.last_place - place }) as u32;
+        let step = self.step.unsigned_abs() as u32;
         (place % step) as usize * self.row_bits + (place / step) as usize
+    }
+
+    /// The bytes whose first bit is `bit`.
+    #[inline(always)]
+    fn starting_at(&self, bit: usize) -> &[u8] {
+        &self.bytes[bit % 8 * (self.bytes.len() / 8) + bit / 8..]
     }
 }
 
@@ -147,24 +154,46 @@ impl Plan<'_> {
     #[inline(always)]
     fn anchors<S: Simd, const ROWS: usize>(&self, simd: S, anchors: &[u32], tally: &mut Tally) {
         let (least, most) = self.job.skips_for(self.before + self.after + 1).into_inner();
+        let room = |space: u32, letters: usize| {
+            space.checked_div(letters as u32).map_or(most, |room| most.min(room as usize)) as isize
+        };
         for &anchor in anchors {
-            let (anchor, rest) = (anchor as usize, self.job.text.len() - 1 - anchor as usize);
-            let room =
-                |space: usize, letters: usize| space.checked_div(letters).unwrap_or(usize::MAX);
-            let forwards = most.min(room(anchor, self.before)).min(room(rest, self.after));
-            let backwards = most.min(room(rest, self.before)).min(room(anchor, self.after));
-            let origins: [usize; ROWS] = std::array::from_fn(|row| self.rows[row].bit(anchor));
-            for (sign, most) in [(1, forwards), (-1, backwards)] {
-                // When the rows cover the whole term, the hits that are not kept need only counting.
-                let listed =
-                    if self.others.is_empty() { most.min(tally.wanted_skip()) } else { most };
-                for (from, to, list) in
-                    [(least, listed, true), (least.max(listed + 1), most, false)]
-                {
-                    if from <= to {
-                        let first = if sign > 0 { from as isize } else { -(to as isize) };
-                        self.stretch(simd, (anchor, origins), first, to - from + 1, list, tally);
-                    }
+            let rest = self.job.text.len() as u32 - 1 - anchor;
+            let forwards = room(anchor, self.before).min(room(rest, self.after));
+            let backwards = room(rest, self.before).min(room(anchor, self.after));
+            let mut origins = [0; ROWS];
+            for (origin, rows) in origins.iter_mut().zip(&self.rows) {
+                *origin = rows.bit(anchor as usize);
+            }
+            // When the rows cover the whole term, the hits that are not kept need only counting.
+            let listed = if self.others.is_empty() {
+                most.min(tally.wanted_skip()).max(least - 1)
+            } else {
+                most
+            } as isize;
+            // A narrow gap between the two directions is quicker read through than stepped over.
+            let gap = if least < 256 {
+                (listed, listed + 1)
+            } else {
+                (-(least as isize), least as isize)
+            };
+            let stretches = [
+                (-backwards, -listed - 1, false),
+                (-listed, gap.0, true),
+                (gap.1, listed, true),
+                (listed + 1, forwards, false),
+            ];
+            for (from, to, list) in stretches {
+                let (from, to) = (from.max(-backwards), to.min(forwards));
+                if from <= to {
+                    self.stretch(
+                        simd,
+                        (anchor as usize, origins),
+                        from,
+                        (to - from + 1) as usize,
+                        list,
+                        tally,
+                    );
                 }
             }
         }
@@ -181,58 +210,60 @@ impl Plan<'_> {
         list: bool,
         tally: &mut Tally,
     ) {
-        let lanes = S::u64s::LEN;
-        let words = count.div_ceil(64 * lanes) * lanes;
-        let rows: [(&[u64], u32); ROWS] = std::array::from_fn(|row| {
-            let bit = origins[row].wrapping_add_signed(first);
-            (&self.rows[row].words[bit / 64..][..words + 1], (bit % 64) as u32)
-        });
-        let mut counted = S::u64s::splat(simd, 0);
-        for at in (0..words).step_by(lanes) {
-            let mut skips = S::u64s::splat(simd, !0);
-            for (row, shift) in rows {
-                let window = &row[at..at + lanes + 1];
-                let (low, high) = (
-                    S::u64s::from_slice(simd, &window[..lanes]),
-                    S::u64s::from_slice(simd, &window[1..]),
-                );
-                skips &= low >> shift | high << 1 << (63 - shift);
-            }
-            if !list && at + lanes < words {
-                counted += skips.count_ones();
-            } else if skips.simd_ne(0).any_true() {
-                self.survivors(
-                    skips.as_slice(),
-                    anchor,
-                    first + 64 * at as isize,
-                    count - 64 * at,
-                    list,
-                    tally,
-                );
-            }
+        let last = (count - 1) / 512;
+        let mut rows: [&[[u8; 64]]; ROWS] = [&[]; ROWS];
+        for (row, chunks) in rows.iter_mut().enumerate() {
+            *chunks =
+                &self.rows[row].starting_at(origins[row].wrapping_add_signed(first)).as_chunks().0
+                    [..=last];
         }
-        tally.count += if list { 0 } else { counted.reduce_sum() };
+        // The inner loops call nothing, so that the rows stay in registers.
+        let mut at = 0;
+        if !list {
+            let mut counted = u64x8::splat(simd, 0);
+            while at < last {
+                counted += surviving(simd, &rows, at).count_ones();
+                at += 1;
+            }
+            tally.count += counted.reduce_sum();
+        }
+        while at <= last {
+            while at < last && !surviving(simd, &rows, at).simd_ne(0).any_true() {
+                at += 1;
+            }
+            let skips = surviving(simd, &rows, at);
+            self.survivors(skips, anchor, first + 512 * at as isize, count - 512 * at, list, tally);
+            at += 1;
+        }
     }
 
-    /// Follows up the set bits among the first `count` of `words`, which stand for skips from `first`.
+    /// Follows up the set bits among the first `count` of `skips`, which stand for those from `first`.
     #[inline(always)]
-    fn survivors(
+    fn survivors<S: Simd>(
         &self,
-        words: &[u64],
+        skips: u64x8<S>,
         anchor: usize,
         first: isize,
         count: usize,
         list: bool,
         tally: &mut Tally,
     ) {
-        for (at, &word) in words.iter().enumerate().take(count.div_ceil(64)) {
-            let mut word = word & (!0 >> (64 * (at + 1)).saturating_sub(count));
+        let (words, mut filled) = (
+            skips.to_array(),
+            skips.simd_ne(0).to_bitmask() & ((1 << count.div_ceil(64).min(8)) - 1),
+        );
+        while filled != 0 {
+            let at = filled.trailing_zeros() as usize;
+            let mut word = u64::from_le(words[at]) & (!0 >> (64 * (at + 1)).saturating_sub(count));
             tally.count += if list { 0 } else { word.count_ones().into() };
             while list && word != 0 {
                 let skip = first + (64 * at) as isize + word.trailing_zeros() as isize;
-                if self.others.iter().all(|&(step, letter)| {
+                let spelt = |&(step, letter): &(isize, u16)| {
                     self.job.text[anchor.wrapping_add_signed(step * skip)] == letter
-                }) {
+                };
+                if self.others.iter().all(spelt)
+                    && skip.unsigned_abs() >= *self.job.skips.start().max(&1)
+                {
                     tally.add(Hit {
                         start: anchor.wrapping_add_signed(-skip * self.before as isize),
                         skip,
@@ -240,6 +271,21 @@ impl Plan<'_> {
                 }
                 word &= word - 1;
             }
+            filled &= filled - 1;
         }
     }
+}
+
+/// The AND of the rows' 512 bits at `at`.
+#[inline(always)]
+fn surviving<S: Simd, const ROWS: usize>(
+    simd: S,
+    rows: &[&[[u8; 64]]; ROWS],
+    at: usize,
+) -> u64x8<S> {
+    let mut skips = u8x64::splat(simd, !0);
+    for row in rows {
+        skips &= u8x64::load_array_ref(simd, &row[at]);
+    }
+    skips.bitcast()
 }

@@ -26,7 +26,7 @@ proptest! {
     fn both_searches_agree_with_brute_force(
         text in prop_oneof!["abc[aaaaabbc]{0,40}", "abc[aaaaabbc]{1100,1300}", "abc[a-p]{1200}"],
         terms in prop::collection::vec(prop_oneof!["[abc]{2,4}", "[aaaab]{5,10}"], 1..3),
-        least in 1..4usize,
+        least in prop_oneof![1..4usize, 250..270usize],
         most in prop_oneof![Just(usize::MAX), 4..80usize],
         limit in prop_oneof![Just(0), Just(5), Just(usize::MAX)],
     ) {

@@ -60,11 +60,11 @@ impl<'a> Book<'a> {
         &self,
         judge: Judge<'_>,
         codes: &Codes,
-        symbols: &[u16],
+        (symbols, stale): (&[u16], &[bool]),
         cribbed: bool,
         cost: f32,
     ) -> f32 {
-        let prose = judge.evidence(symbols, &codes.stale, codes.repeats);
+        let prose = judge.evidence(symbols, stale, codes.repeats);
         // Whole words spell a crib far more easily than letters do.
         let crib = if cribbed && matches!(judge, Judge::Letters(..)) { self.surprise } else { 0.0 };
         let evidence = if self.solver.crib.is_some() {
@@ -126,7 +126,13 @@ impl<'a> Book<'a> {
             for (language, &judge) in judges.iter().enumerate() {
                 let symbols: Vec<u16> =
                     pieces().map(|piece| judge.symbol(piece, &mut buffer)).collect();
-                let score = self.score(judge, &self.solver.codes[group], &symbols, cribbed, cost);
+                let score = self.score(
+                    judge,
+                    &self.solver.codes[group],
+                    (&symbols, &self.solver.codes[group].stale),
+                    cribbed,
+                    cost,
+                );
                 leads.push(Lead {
                     score,
                     cribbed,
@@ -191,7 +197,7 @@ impl<'a> Book<'a> {
                         sweep.symbols(start).take(super::rules::SAMPLE).collect();
                     let cribbed = !crib.is_empty()
                         && symbols.windows(crib.len()).any(|window| window == crib);
-                    let score = self.score(judge, codes, &symbols, cribbed, cost);
+                    let score = self.score(judge, codes, (&symbols, &codes.stale), cribbed, cost);
                     leads.push(Lead {
                         score,
                         cribbed,
@@ -242,8 +248,10 @@ impl<'a> Book<'a> {
         let symbols: Vec<u16> =
             pieces.iter().map(|&piece| judge.symbol(piece, &mut buffer)).collect();
         let cribbed = self.spells_crib(pieces.into_iter());
-        let (mut score, mut shifts) =
-            (self.score(judge, codes, &symbols, cribbed, lead.cost), Vec::<Shift>::new());
+        let (mut score, mut shifts) = (
+            self.score(judge, codes, (&symbols, &codes.stale), cribbed, lead.cost),
+            Vec::<Shift>::new(),
+        );
         let counted_by_hand = |&depth: &usize| {
             !format.levels[depth].is_printed()
                 && (depth == 0 || !format.levels[depth].is_character())
@@ -256,7 +264,7 @@ impl<'a> Book<'a> {
             let better = self.score(
                 judge,
                 codes,
-                &repaired.symbols,
+                (&repaired.symbols, &repaired.stale),
                 false,
                 lead.cost + repaired.cost + (format.arity() as f32).ln(),
             );

@@ -27,8 +27,7 @@ pub(super) struct Codes {
     pub numbers: Vec<Numbers>,
     /// What is wrong with them.
     pub report: Report,
-    /// For each code, whether it says nothing new: it repeats a pair of codes, or reads on in
-    /// the key from the last one, which gives good language under any rules.
+    /// Their [`staleness`].
     pub stale: Vec<bool>,
     /// The share of codes that were used before.
     pub repeats: f32,
@@ -152,13 +151,7 @@ impl Codes {
     }
 
     fn new(address: Vec<String>, format: Format, numbers: Vec<Numbers>) -> Self {
-        let mut pairs = FxHashSet::default();
-        let stale = numbers.windows(2).map(|pair| {
-            let last = pair[0].len() - 1;
-            let reads_on = pair[0][..last] == pair[1][..last] && pair[1][last] == pair[0][last] + 1;
-            !pairs.insert(pair) || reads_on
-        });
-        let stale = [false].into_iter().chain(stale).collect();
+        let stale = staleness(&numbers);
         let repeats = 1.0
             - numbers.iter().collect::<FxHashSet<_>>().len() as f32 / numbers.len().max(1) as f32;
         Self {
@@ -170,4 +163,17 @@ impl Codes {
             repeats,
         }
     }
+}
+
+/// For each code, whether it says nothing new: it repeats a pair of codes, or reads on in the key
+/// from the last one, which gives good language under any rules.
+pub(super) fn staleness(numbers: &[Numbers]) -> Vec<bool> {
+    let mut pairs = FxHashSet::default();
+    let stale = numbers.windows(2).map(|pair| {
+        let last = pair[0].len() - 1;
+        let reads_on = pair[0][..last] == pair[1][..last]
+            && (1..=2).contains(&(pair[1][last] - pair[0][last]));
+        !pairs.insert(pair) || reads_on
+    });
+    [false].into_iter().chain(stale).collect()
 }

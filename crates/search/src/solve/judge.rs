@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 use ottendorf_parse::{Format, Key};
 
 use super::letter_model::{LetterModel, MISS, NO_CONTEXT, OTHER, SPACE};
-use super::word_model::{self, WordModel};
+use super::word_model::WordModel;
 
 /// The symbol of a code that misses. Word symbols are all below it.
 pub(super) const MISSED: u16 = u16::MAX;
@@ -152,9 +152,14 @@ impl<'a> Judge<'a> {
     /// A quick log ratio, for comparing readings. Misses are charged.
     #[inline]
     pub fn gain(self, symbols: &[u16]) -> f32 {
-        let Self::Letters(alphabet, gives) = self else {
-            let misses = symbols.iter().filter(|&&symbol| symbol == MISSED).count();
-            return self.evidence(symbols, &[], 0.0) - MISS_COST * misses as f32;
+        let (alphabet, gives) = match self {
+            Self::Letters(alphabet, gives) => (alphabet, gives),
+            Self::Words(model) => {
+                let misses = symbols.iter().filter(|&&symbol| symbol == MISSED).count();
+                let pairs = symbols.windows(2).filter(|pair| !pair.contains(&MISSED));
+                return pairs.map(|pair| model.nats(pair[0], pair[1])).sum::<f32>()
+                    - MISS_COST * misses as f32;
+            }
         };
         let (costs, mut context) = (&Self::pool(alphabet, gives).costs, NO_CONTEXT);
         let gain = |&symbol: &u16| match symbol.min(MISS.into()) as u8 {
@@ -176,14 +181,7 @@ impl<'a> Judge<'a> {
         let counts = |at: usize| !stale.get(at).is_some_and(|&stale| stale);
         let (alphabet, gives) = match self {
             Self::Letters(alphabet, gives) => (alphabet, gives),
-            Self::Words(model) => {
-                let pairs = symbols
-                    .windows(2)
-                    .zip(1..)
-                    .filter(|&(pair, at)| counts(at) && !pair.contains(&MISSED));
-                return pairs.map(|(pair, _)| f32::from(model.gain(pair[0], pair[1]))).sum::<f32>()
-                    / word_model::STEPS;
-            }
+            Self::Words(model) => return model.evidence(symbols, MISSED, counts),
         };
         // Small character numbers pick mostly initials, so both pools must be beaten.
         let pools = [Self::pool(alphabet, gives), &alphabet.initials];

@@ -6,6 +6,7 @@
 use ottendorf_parse::{Numbers, Shift};
 use ottendorf_resolve::Counter;
 
+use super::codes::staleness;
 use super::judge::Judge;
 
 /// The largest shift either way.
@@ -20,6 +21,8 @@ pub(super) struct Repair {
     pub shifts: Vec<Shift>,
     /// What the codes give once shifted.
     pub symbols: Vec<u16>,
+    /// Their staleness once shifted.
+    pub stale: Vec<bool>,
     /// The nats that it takes to say what the shifts are.
     pub cost: f32,
 }
@@ -37,10 +40,14 @@ pub(super) fn repair(
     let ranks: Vec<usize> =
         codes.iter().map(|code| numbers.partition_point(|&number| number < code[depth])).collect();
     let (text, mut buffer) = (counter.key().text, String::new());
-    let mut shifted = |code: &Numbers, shift: usize| {
+    let moved = |code: &Numbers, shift: usize| {
         let mut moved = code.clone();
-        // A number that counts from the end stays, and no other may come to.
         moved[depth] += if code[depth] < 0 { 0 } else { shift as i64 - REACH };
+        moved
+    };
+    let mut shifted = |code: &Numbers, shift: usize| {
+        // A number that counts from the end stays, and no other may come to.
+        let moved = moved(code, shift);
         let place =
             (moved[depth] >= 0 || code[depth] < 0).then(|| counter.find(&moved).ok()).flatten();
         judge.symbol(place.map(|place| place.of(text)), &mut buffer)
@@ -91,6 +98,13 @@ pub(super) fn repair(
     Repair {
         shifts: runs.iter().enumerate().map(shift).filter(|shift| shift.by != 0).collect(),
         symbols: under(&path),
+        stale: staleness(
+            &codes
+                .iter()
+                .zip(&ranks)
+                .map(|(code, &rank)| moved(code, path[rank]))
+                .collect::<Vec<_>>(),
+        ),
         cost: change * changes(&path),
     }
 }

@@ -1,13 +1,15 @@
 //! How much likelier each word is after another than anywhere, learnt from a text.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The commonest words have symbols of their own; symbol 0 is any other word.
-pub(super) const SYMBOLS: usize = 1024;
+const SYMBOLS: usize = 1024;
 /// The gains are kept in this many steps to the nat.
-pub(super) const STEPS: f32 = 16.0;
+const STEPS: f32 = 16.0;
 /// A model is trained on at most this many bytes.
 const TRAINING: usize = 4 << 20;
+/// How many of a reading's words each of its pairs is compared with.
+const PEERS: usize = 100;
 /// What is taken from the count of each pair that was seen, for the pairs that were not.
 const DISCOUNT: f32 = 0.8;
 
@@ -35,7 +37,7 @@ impl WordModel {
             (FxHashMap::<String, u32>::default(), Vec::<u32>::new(), String::new());
         let words = text[..text.floor_char_boundary(TRAINING)]
             .split(|c: char| c.is_whitespace() || c == '—')
-            .filter(|word| !word.is_empty());
+            .filter(|word| word.contains(char::is_alphabetic));
         let id_of = |word| {
             let word = plain(word, &mut buffer);
             let id = ids.get(word).copied().unwrap_or_else(|| {
@@ -69,6 +71,36 @@ impl WordModel {
     #[inline]
     pub fn gain(&self, first: u16, second: u16) -> i8 {
         self.gains[usize::from(first) % SYMBOLS * SYMBOLS + usize::from(second) % SYMBOLS]
+    }
+
+    /// The same in nats.
+    #[inline]
+    pub fn nats(&self, first: u16, second: u16) -> f32 {
+        f32::from(self.gain(first, second)) / STEPS
+    }
+
+    /// The log ratio of a reading, from the pairs that end where `counts` holds.
+    ///
+    /// Words from one stretch of a book go together in any order, so a pair counts once, and only
+    /// as far as it beats the same word followed by the reading's other words.
+    pub fn evidence(&self, symbols: &[u16], missed: u16, counts: impl Fn(usize) -> bool) -> f32 {
+        let mut seen = FxHashSet::default();
+        let pairs = symbols
+            .windows(2)
+            .zip(1..)
+            .filter(|&(pair, at)| counts(at) && !pair.contains(&missed) && seen.insert(pair));
+        let weigh = |(pair, at): (&[u16], usize)| {
+            let others = symbols
+                .iter()
+                .enumerate()
+                .take(PEERS)
+                .filter(|&(other, &symbol)| other != at && symbol != missed);
+            let (sum, count) = others.fold((0.0, 0.0), |(sum, count), (_, &other)| {
+                (sum + self.nats(pair[0], other).exp(), count + 1.0)
+            });
+            self.nats(pair[0], pair[1]) - f32::max(sum / count, 1.0).ln()
+        };
+        pairs.map(weigh).sum()
     }
 }
 

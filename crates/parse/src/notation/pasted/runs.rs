@@ -258,10 +258,10 @@ pub(super) fn regrouped(options: &Pasted, text: &str, atoms: &[Atom], runs: Vec<
 fn single_numbers(options: &Pasted, text: &str, atoms: &[Atom], runs: &[Run]) -> Vec<Run> {
     let longest = runs.iter().map(|run| run.len).max().unwrap_or(0);
     let uniform = runs.len() > 1 && longest < LIST && runs.iter().all(|run| run.len == longest);
-    let wrapped = runs
-        .iter()
-        .skip(1)
-        .all(|run| atoms[run.first].link.new_line || atoms[run.first].link.separator == '/');
+    let breaks = || runs.iter().skip(1).map(|run| atoms[run.first].link);
+    let wrapped = breaks().all(|link| link.new_line || link.separator == '/');
+    // Short lines such as `28-4-17` are codes of several numbers, not a wrapped list.
+    let one_list = wrapped && (longest >= LIST || breaks().all(|link| link.separator == '/'));
     let mut singles = Vec::new();
     for run in runs {
         let (first, rest) = (&atoms[run.first], &run.of(atoms)[1..]);
@@ -276,7 +276,7 @@ fn single_numbers(options: &Pasted, text: &str, atoms: &[Atom], runs: &[Run]) ->
             && (!wrapped || longest < 3 && runs.len() > 1 || padded())
         {
             singles.push(Run { verdict: Verdict::Thousands, ..*run });
-        } else if (!uniform && (listed || wrapped))
+        } else if (!uniform && (listed || one_list))
             || (listed && options.commas == Some(Commas::Separators))
             || rest.iter().all(|atom| atom.link.separator == Link::NOTHING)
         {
