@@ -18,7 +18,7 @@ const BOILERPLATE: usize = 64 * 1024;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cut {
-    pub body: bool,
+    pub body: Option<bool>,
     pub from: Option<String>,
     pub to: Option<String>,
 }
@@ -29,7 +29,7 @@ impl Cut {
         if key.text.len() > Key::MAX_LEN {
             return Err(Diagnostic::error(Kind::TooLarge, "the key is larger than 4 GiB"));
         }
-        if self.body {
+        if self.body == Some(true) {
             key.scope = gutenberg_body(key).map_or(key.scope, |(_, body)| body);
         }
         if let Some(phrase) = &self.from {
@@ -127,6 +127,7 @@ fn only_place(key: Key<'_>, setting: &str, phrase: &str) -> Result<Span, Diagnos
         (Some(first), Some(second)) => {
             let times = match 2 + found.take(98).count() {
                 100 => "100 times or more".to_owned(),
+                2 => "twice".to_owned(),
                 times => counted(times, "time"),
             };
             Err(Diagnostic::error(Kind::PhraseRepeated, format!("{subject} is in the key {times}"))

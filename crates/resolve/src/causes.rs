@@ -102,10 +102,10 @@ fn same_mistake(decoded: &mut Decoded) {
         return;
     }
     let mut cause = first.clone();
-    cause.message += &if alike == tally.codes {
-        format!(", in all {alike} codes")
-    } else {
-        format!(", {alike} times")
+    cause.message += &match alike {
+        2 => ", in both codes".to_owned(),
+        _ if alike == tally.codes => format!(", in all {alike} codes"),
+        _ => format!(", {alike} times"),
     };
     if first.kind == Kind::NumberCount {
         cause.help.get_or_insert_with(|| {

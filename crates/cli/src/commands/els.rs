@@ -11,9 +11,6 @@ use crate::Sources;
 use crate::run::{Outcome, Run};
 use crate::views::{Hits, Picture, Progress};
 
-/// The row for a hit whose own skip would make too narrow a grid.
-const NARROW_ROW: usize = 21;
-
 fn skips(text: &str) -> Result<RangeInclusive<usize>, Diagnostic> {
     let number = |text: &str, default: usize| {
         if text.is_empty() { Some(default) } else { text.parse().ok() }
@@ -172,10 +169,7 @@ fn picture<'a>(given: &Given<'_>, hits: &Hits<'a>) -> Result<Picture<'a>, Diagno
         .map(|(&written, term)| (written, term.letters().len()));
     let (chosen, row) = match (hits.meeting, hits.found[0].hits.first()) {
         (Some(meeting), _) => (meeting.hits.clone(), meeting.width),
-        (None, Some(&hit)) if !given.is_set("meet") => (
-            vec![hit],
-            Some(hit.skip.unsigned_abs()).filter(|&skip| skip >= 8).unwrap_or(NARROW_ROW),
-        ),
+        (None, Some(&hit)) if !given.is_set("meet") => (vec![hit], hit.skip.unsigned_abs()),
         _ => {
             let absent = hits
                 .terms

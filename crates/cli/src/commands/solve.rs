@@ -24,7 +24,7 @@ pub(super) fn run(given: &Given<'_>, run: &mut Run) -> Outcome {
     };
     let (encoding, limit) = (
         given.key_encoding(run)?,
-        given.number("limit").unwrap_or(1).clamp(1, Solver::LEADS as u64) as usize,
+        given.number("limit").unwrap_or(1).clamp(1, u32::MAX.into()) as usize,
     );
     let sample_file = given.path("sample").map(|path| open(run, path)).transpose()?;
     let sample_encoding = given.encoding(run)?;
@@ -109,9 +109,9 @@ impl Shelf<'_> {
         }
         let (progress, wanted) = (Progress::new("searching books"), Solver::leads_for(limit));
         let search = |path: &PathBuf| {
-            let leads = self.with_book(path, |key| self.solver.leads(key));
+            let leads = self.with_book(path, |key| self.solver.leads(key, limit));
             progress.advance(1.0 / paths.len() as f64);
-            leads.map(|leads| leads.into_iter().take(wanted).collect::<Vec<_>>())
+            leads
         };
         let (mut leads, mut books): (Vec<(Lead, &PathBuf)>, _) = (Vec::new(), 0);
         // In batches, so that a large library's leads do not pile up.

@@ -149,7 +149,7 @@ fn summary(report: &Report, shown: &[Diagnostic]) -> String {
     };
     let mut line = counts.join(" and ");
     if hidden > 0 {
-        line += &format!(", of which the first {SHOWN} are shown");
+        line += &format!("; the first {SHOWN} are shown");
     }
     if report.repairs() > 0 {
         line += &format!("; `check --fix` makes {}", counted(report.repairs(), "repair"));

@@ -8,7 +8,7 @@ use ottendorf_parse::{Label, Origin, Span};
 
 use super::{Place, Sources, clean, head, tail, width};
 
-/// The most columns shown before a line's first label, under one label, and in all.
+/// The most columns shown before a line's first label, and in all; a label gets at least [`UNDER`].
 const BEFORE: usize = 36;
 const UNDER: usize = 32;
 const LINE: usize = 70;
@@ -88,7 +88,10 @@ impl Snippets {
             self.text += &clean(&text[done..from]);
             let line = line_from(from);
             let marked = &line[..line.len().min(one.label.span.end.saturating_sub(from))];
-            let (at, shown) = (self.text.len(), head(marked, UNDER));
+            let (at, shown) = (
+                self.text.len(),
+                head(marked, UNDER.max(LINE.saturating_sub(width(&self.text[start..])))),
+            );
             // A label at the end of a line needs something to stand under.
             self.text += if line.is_empty() { " " } else { &shown };
             let span = SourceSpan::from(at..self.text.len());

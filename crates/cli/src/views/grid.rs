@@ -96,7 +96,7 @@ impl<'a> Picture<'a> {
             .max()
             .unwrap_or(1);
         let cell = |place: Option<usize>| {
-            let shown = place.map(letter).unwrap_or_default();
+            let (shown, hold) = place.map(|place| (letter(place), hold)).unwrap_or_default();
             let padded = format!("{shown}{hold}{}", " ".repeat(widest - width(&shown)));
             place
                 .and_then(|place| self.marked.get(&place))

@@ -101,7 +101,10 @@ impl Hits<'_> {
             );
         }
         if let Some(meeting) = self.meeting {
-            out += &format!("\nclosest meeting: score {} (smaller is closer)\n", meeting.score);
+            out += &format!(
+                "\nclosest meeting: score {} in rows of {} (smaller is closer)\n",
+                meeting.score, meeting.width
+            );
             out += &self.odds_line(self.found.len(), "one as close");
         }
         out

@@ -167,7 +167,7 @@ impl<'a> Builder<'a> {
             },
             exact_case: self.is("exact-case", "true"),
             cut: Cut {
-                body: self.is("body", "true"),
+                body: self.text("body").map(|body| body == "true"),
                 from: self.parsed("from", phrase),
                 to: self.parsed("to", phrase),
             },

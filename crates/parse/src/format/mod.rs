@@ -124,7 +124,7 @@ impl Format {
 
     /// Whether the format says where in a key counting starts.
     pub fn cuts_start(&self) -> bool {
-        self.cut.body || self.cut.from.is_some()
+        self.cut.body.is_some() || self.cut.from.is_some()
     }
 
     /// The part of `key` that is counted.

@@ -96,8 +96,14 @@ impl Reader<'_> {
         // In an input typed on one line, no block can end a line.
         let has_lines =
             self.text.as_bytes()[..extent.end].iter().rev().take(4096).any(|b| b"\n\r".contains(b));
-        MISTAKE * extent.bad
-            + MID_LINE * usize::from(has_lines && self.is_mid_line(extent.end))
+        let mid_line = has_lines && self.is_mid_line(extent.end);
+        // Codes that fill their line exactly bear out their count, however many have slips.
+        let one_line = extent.bad < extent.found && !mid_line && !text.contains(['\n', '\r']);
+        (if has_lines && one_line {
+            (MISTAKE - 1).min(3 * extent.bad)
+        } else {
+            MISTAKE * extent.bad
+        }) + MID_LINE * usize::from(mid_line)
             + NUMERIC_KEY
                 * usize::from(
                     block.role == Role::Key && numeric && matches!(block.amount, Amount::Count(_)),

@@ -15,6 +15,8 @@ use crate::notation::Code;
 use crate::wording::{counted, plural, quoted};
 use crate::{Diagnostic, Kind, Span, line_spans};
 
+const EMPTY: &str = "the input is empty";
+
 /// What a block turned out to hold.
 #[derive(Clone, Copy)]
 pub(super) struct Extent {
@@ -125,7 +127,11 @@ impl Reader<'_> {
             );
             let found = if first { "the end of the input".to_owned() } else { found };
             progress.counts[index] = Count { value: None, span: place };
-            let message = format!("expected the count {name}, found {found}");
+            let message = if is_blank(self.text) {
+                EMPTY.to_owned()
+            } else {
+                format!("expected the count {name}, found {found}")
+            };
             return progress.fail(
                 Diagnostic::error(Kind::MissingPart, message)
                     .at(place, format!("{name} belongs here")),
@@ -381,7 +387,7 @@ impl Reader<'_> {
             block.name()
         };
         let message = match extent.found {
-            0 if is_blank(self.text) => "the input is empty".to_owned(),
+            0 if is_blank(self.text) => EMPTY.to_owned(),
             0 => format!("the input ends before {name}"),
             found => format!(
                 "the input ends after {} of {name}, which should have {wanted}",
@@ -396,8 +402,9 @@ impl Reader<'_> {
             && self.layout.block(Role::Key).is_some()
             && !self.layout.repeats();
         if alone {
-            error
-                .help("the input holds the key too; to give the key as a file of its own, use `-k`")
+            error.help(
+                "this format reads its key from the input too; to give the key apart, use `-k`",
+            )
         } else {
             error
         }

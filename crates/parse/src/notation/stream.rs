@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use super::{Code, Sink, Strict};
 use crate::class::is_invisible;
-use crate::lookalike::{describe, look_alike};
+use crate::lookalike::{describe, odd_space};
 use crate::wording::{counted, quoted};
 use crate::{Diagnostic, Kind, Span};
 
@@ -83,7 +83,9 @@ impl<'a> Stream<'a> {
         let stray = span.of(self.text).char_indices().find(|&(_, c)| !c.is_ascii_digit());
         let each = format!("every code has {}", counted(self.width, "character"));
         let error = match stray {
-            Some((at, c)) if is_invisible(c) => look_alike(c, start + at),
+            Some((at, c)) if is_invisible(c) => {
+                return Some((span, odd_space(c, Span::sized(start + at, c.len_utf8()))));
+            }
             _ if lost => Diagnostic::error(Kind::LostDigit, "a digit is missing from the codes")
                 .at(span, "they fall out of step here"),
             Some((at, c)) if !c.is_ascii_uppercase() => Diagnostic::error(
@@ -112,7 +114,7 @@ impl<'a> Stream<'a> {
     fn sense<'b>(&'b self, mut rest: &'b str, sink: &mut dyn Sink) -> usize {
         let (mut good, mut code) = (0, Code::default());
         for tried in 0..LOOK_AHEAD {
-            rest = match self.notation.code(rest, self.end, &mut code) {
+            rest = match self.notation.code(rest, rest.len(), &mut code) {
                 Ok((after, ())) => {
                     good += usize::from(sink.hits(&code.numbers));
                     after

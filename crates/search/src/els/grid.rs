@@ -20,7 +20,16 @@ pub struct Grid {
 
 impl Grid {
     /// The smallest window, with a margin, that holds `places` in a text of so many `letters`.
+    ///
+    /// A `width` too narrow to read is multiplied, which keeps its columns as columns.
     pub fn around(places: &[usize], width: usize, letters: usize) -> Self {
+        let (first, last) =
+            (places.iter().copied().min().unwrap_or(0), places.iter().copied().max().unwrap_or(0));
+        let width = if width < NARROWEST / 2 {
+            NARROWEST.max((last - first).isqrt()).next_multiple_of(width.max(1))
+        } else {
+            width
+        };
         let mut used: Vec<usize> = places.iter().map(|place| place % width).collect();
         used.sort_unstable();
         // Cut the cylinder open at its widest stretch without a hit.
@@ -34,10 +43,9 @@ impl Grid {
         let (left, step) =
             (first_column as isize - (columns - spanned) as isize / 2, width as isize);
         let row = |place: usize| (place as isize - left).div_euclid(step);
-        let top = (row(places.iter().copied().min().unwrap_or(0)) - MARGIN as isize)
+        let top = (row(first) - MARGIN as isize)
             .max(row(0) + isize::from(left + row(0) * step + columns as isize <= 0));
-        let bottom = (row(places.iter().copied().max().unwrap_or(0)) + MARGIN as isize)
-            .min(row(letters - 1));
+        let bottom = (row(last) + MARGIN as isize).min(row(letters - 1));
         Self {
             width,
             rows: (bottom - top + 1) as usize,

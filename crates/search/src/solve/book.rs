@@ -1,4 +1,4 @@
-//! The search of one book: first for leads, then for the finished reading of a lead.
+//! One book under search: scoring a reading in it, and finishing a lead.
 
 use std::cell::OnceCell;
 
@@ -9,25 +9,42 @@ use super::codes::Codes;
 use super::judge::{Alphabet, Gives, Judge, Judges, MISS_COST, MISSED};
 use super::letter_model::LetterModel;
 use super::repair::repair;
-use super::rules::Rules;
-use super::sweep::Sweep;
-use super::variants::{self, Settings, apply, phrase_at};
+use super::variants::{apply, phrase_at};
 use super::{Lead, Reading, Solver};
 
-/// Below this, evidence only breaks ties, so that misses can rank readings that are not prose.
+/// Evidence against a reading counts for only this share, so that misses and a crib can rank
+/// readings that are not prose.
 const TIE_BREAK: f32 = 0.1;
 
+/// A reading to be scored.
+pub(super) struct Trial<'a> {
+    pub judge: Judge<'a>,
+    pub symbols: &'a [u16],
+    pub stale: &'a [bool],
+    pub repeats: f32,
+    /// Whether its codes spell the crib.
+    pub cribbed: bool,
+    /// The nats that it took to choose it.
+    pub cost: f32,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(judge: Judge<'a>, codes: &'a Codes, symbols: &'a [u16], cost: f32) -> Self {
+        Self { judge, symbols, stale: &codes.stale, repeats: codes.repeats, cribbed: false, cost }
+    }
+}
+
 pub(super) struct Book<'a> {
-    solver: &'a Solver<'a>,
+    pub solver: &'a Solver<'a>,
     /// The key as it stands, and as the user's settings cut it.
     whole: Key<'a>,
-    key: Key<'a>,
-    judges: Judges<'a>,
+    pub key: Key<'a>,
+    pub judges: Judges<'a>,
     /// The crib's evidence, in a reading whose codes spell it.
     surprise: f32,
 }
 
-impl<'a> Book<'a> {
+impl Book<'_> {
     /// Lends the book, with English, the sample's language or the key's own as its judges.
     pub fn with<T>(
         solver: &Solver<'_>,
@@ -55,162 +72,28 @@ impl<'a> Book<'a> {
         Ok(task(&Book { solver, whole, key, judges, surprise }))
     }
 
-    /// A reading's score: its evidence, less its misses and the `cost` of having chosen it.
-    fn score(
-        &self,
-        judge: Judge<'_>,
-        codes: &Codes,
-        (symbols, stale): (&[u16], &[bool]),
-        cribbed: bool,
-        cost: f32,
-    ) -> f32 {
-        let prose = judge.evidence(symbols, stale, codes.repeats);
+    /// A reading's evidence, less its misses and the cost of having chosen it.
+    pub fn score(&self, trial: &Trial<'_>) -> f32 {
+        let prose = trial.judge.evidence(trial.symbols, trial.stale, trial.repeats);
         // Whole words spell a crib far more easily than letters do.
-        let crib = if cribbed && matches!(judge, Judge::Letters(..)) { self.surprise } else { 0.0 };
+        let crib = if trial.cribbed && matches!(trial.judge, Judge::Letters(..)) {
+            self.surprise
+        } else {
+            0.0
+        };
+        // With a crib there are two ways to convince, and each gets half of the odds.
         let evidence = if self.solver.crib.is_some() {
             prose.max(crib) - 2f32.ln() + TIE_BREAK * prose.min(0.0)
         } else {
             prose
         };
-        evidence.max(TIE_BREAK * evidence)
-            - MISS_COST * symbols.iter().filter(|&&symbol| symbol == MISSED).count() as f32
-            - cost
+        let misses = trial.symbols.iter().filter(|&&symbol| symbol == MISSED).count();
+        evidence.max(TIE_BREAK * evidence) - MISS_COST * misses as f32 - trial.cost
     }
 
-    fn spells_crib(&self, pieces: impl Iterator<Item = Option<&'a str>>) -> bool {
-        self.solver.crib.as_ref().is_some_and(|crib| {
-            crib.is_in(&pieces.map(|piece| piece.unwrap_or("0")).collect::<String>())
-        })
-    }
-
-    /// The best leads of the book, best first.
-    pub fn leads(&self) -> Vec<Lead> {
-        let (mut leads, swept) = (self.from_likely_starts(), self.from_every_start());
-        if !leads.is_empty() && !swept.is_empty() {
-            // Each kind of search has half of the odds to spend.
-            leads.extend(swept);
-            leads.iter_mut().for_each(|lead| {
-                (lead.cost, lead.score) = (lead.cost + 2f32.ln(), lead.score - 2f32.ln())
-            });
-        } else {
-            leads.extend(swept);
-        }
-        leads.sort_by(Lead::order);
-        leads.truncate(Solver::LEADS);
-        leads
-    }
-
-    fn from_likely_starts(&self) -> Vec<Lead> {
-        let definition = &self.solver.definition;
-        let starts = variants::starts(definition, self.key);
-        let search = |(group, codes)| {
-            Rules::search(definition, codes, self.key, &starts)
-                .into_iter()
-                .map(move |(branch, gives)| (group, branch, gives))
-        };
-        let branches: Vec<_> = self.solver.codes.iter().enumerate().flat_map(search).collect();
-        let heaviest =
-            branches.iter().map(|(_, branch, _)| branch.weight()).fold(f32::MIN, f32::max);
-        let total = heaviest
-            + branches
-                .iter()
-                .map(|(_, branch, _)| (branch.weight() - heaviest).exp())
-                .sum::<f32>()
-                .ln();
-        let (mut leads, mut buffer) = (Vec::new(), String::new());
-        for (group, branch, gives) in branches {
-            let pieces =
-                || branch.places.iter().map(|place| place.map(|place| place.of(self.key.text)));
-            let (judges, cribbed) = (self.judges.all(gives), self.spells_crib(pieces()));
-            let cost = total - branch.weight() + (judges.len() as f32).ln();
-            for (language, &judge) in judges.iter().enumerate() {
-                let symbols: Vec<u16> =
-                    pieces().map(|piece| judge.symbol(piece, &mut buffer)).collect();
-                let score = self.score(
-                    judge,
-                    &self.solver.codes[group],
-                    (&symbols, &self.solver.codes[group].stale),
-                    cribbed,
-                    cost,
-                );
-                leads.push(Lead {
-                    score,
-                    cribbed,
-                    cost,
-                    group,
-                    language,
-                    settings: branch.settings.clone(),
-                    start: 0,
-                });
-            }
-        }
-        leads
-    }
-
-    fn from_every_start(&self) -> Vec<Lead> {
-        let definition = &self.solver.definition;
-        let fixed_start = ["from", "add"].iter().any(|name| definition.get(name).is_some());
-        let Some((group, codes)) = self
-            .solver
-            .codes
-            .iter()
-            .enumerate()
-            .find(|(_, codes)| codes.format.arity() == 1 && !fixed_start)
-        else {
-            return Vec::new();
-        };
-        let from_zero =
-            definition.get("base").is_none() && codes.numbers.iter().any(|code| code[0] == 0);
-        let swept = |address: &&Vec<String>| {
-            codes.addresses.len() == 1 || ["word", "char"].contains(&address[0].as_str())
-        };
-        let mut formats: Vec<(Settings, Format, f32)> = Vec::new();
-        for address in codes.addresses.iter().filter(swept) {
-            for variant in variants::levels(definition, &address[..1])
-                .into_iter()
-                .filter(|variant| !variant.value.has_sections())
-            {
-                let settings: Settings = [("address", address.join("."))]
-                    .into_iter()
-                    .chain(from_zero.then(|| ("base", "0".to_owned())))
-                    .chain(variant.settings)
-                    .collect();
-                formats.extend(
-                    apply(definition, &settings)
-                        .build()
-                        .ok()
-                        .map(|format| (settings, format, variant.rarity)),
-                );
-            }
-        }
-        let total = formats.iter().map(|(_, _, rarity)| (-rarity).exp()).sum::<f32>().ln();
-        let mut leads = Vec::new();
-        for (settings, format, rarity) in formats {
-            let judges = self.judges.all(Gives::of(&format));
-            for (language, &judge) in judges.iter().enumerate() {
-                let sweep = Sweep::new(&format, self.key, codes, judge);
-                let crib =
-                    self.solver.crib.as_ref().map(|crib| crib.symbols(judge)).unwrap_or_default();
-                let cost = total + rarity + ((sweep.units * judges.len()) as f32).ln();
-                for start in sweep.best_starts(&crib) {
-                    let symbols: Vec<u16> =
-                        sweep.symbols(start).take(super::rules::SAMPLE).collect();
-                    let cribbed = !crib.is_empty()
-                        && symbols.windows(crib.len()).any(|window| window == crib);
-                    let score = self.score(judge, codes, (&symbols, &codes.stale), cribbed, cost);
-                    leads.push(Lead {
-                        score,
-                        cribbed,
-                        cost,
-                        group,
-                        language,
-                        settings: settings.clone(),
-                        start,
-                    });
-                }
-            }
-        }
-        leads
+    pub fn spells_crib(&self, pieces: &[Option<&str>]) -> bool {
+        let text = || pieces.iter().map(|piece| piece.unwrap_or("0")).collect::<String>();
+        self.solver.crib.as_ref().is_some_and(|crib| crib.is_in(&text()))
     }
 
     /// The setting that starts the count `start` units in: a phrase if there is one, else a number.
@@ -220,37 +103,36 @@ impl<'a> Book<'a> {
         start: usize,
     ) -> Option<(&'static str, String)> {
         let format = definition.build().ok().filter(|_| start > 0)?;
-        let offset = Units::new(&format.levels[0], self.key)
+        let word = Units::new(&format.levels[0], self.key)
             .get(start)
             .filter(|_| format.levels[0].is_word());
         // A phrase is looked for before `to` cuts the key, so it must be the only one in all of it.
-        Some(
-            offset
-                .and_then(|unit| phrase_at(self.whole, unit.start))
-                .map_or_else(|| ("add", start.to_string()), |phrase| ("from", phrase)),
-        )
+        let phrase = word.and_then(|word| phrase_at(self.whole, word.start));
+        Some(phrase.map_or_else(|| ("add", start.to_string()), |phrase| ("from", phrase)))
     }
 
-    /// Decodes a lead in full. With `repairing`, it looks for miscounts first.
-    pub fn finish(&self, lead: &Lead, repairing: bool) -> Result<Reading, Report> {
-        let (solver, mut settings) = (self.solver, lead.settings.clone());
-        settings.extend(self.start_setting(&apply(&solver.definition, &settings), lead.start));
-        let mut format = apply(&solver.definition, &settings).build()?;
+    /// A lead's score, and the shifts that raise it, if `repairing` finds any.
+    fn weigh(
+        &self,
+        lead: &Lead,
+        format: &Format,
+        repairing: bool,
+    ) -> Result<(f32, Vec<Shift>), Report> {
         let (codes, judge) =
-            (&solver.codes[lead.group], self.judges.all(Gives::of(&format))[lead.language]);
-        let (mut counter, mut buffer) =
-            (Counter::new(&format, format.cut(self.whole)?), String::new());
+            (&self.solver.codes[lead.group], self.judges.all(Gives::of(format))[lead.language]);
+        let mut counter = Counter::new(format, format.cut(self.whole)?);
         let pieces: Vec<Option<&str>> = codes
             .numbers
             .iter()
-            .map(|code| counter.find(code).ok().map(|place| place.of(self.key.text)))
+            .map(|code| Some(counter.find(code).ok()?.of(self.key.text)))
             .collect();
-        let symbols: Vec<u16> =
-            pieces.iter().map(|&piece| judge.symbol(piece, &mut buffer)).collect();
-        let cribbed = self.spells_crib(pieces.into_iter());
-        let (mut score, mut shifts) = (
-            self.score(judge, codes, (&symbols, &codes.stale), cribbed, lead.cost),
-            Vec::<Shift>::new(),
+        let symbols = judge.symbols(&pieces);
+        let mut best = (
+            self.score(&Trial {
+                cribbed: self.spells_crib(&pieces),
+                ..Trial::new(judge, codes, &symbols, lead.cost)
+            }),
+            Vec::new(),
         );
         let counted_by_hand = |&depth: &usize| {
             !format.levels[depth].is_printed()
@@ -261,18 +143,25 @@ impl<'a> Book<'a> {
             .filter(|_| repairing && format.numbering.shifts.is_empty())
         {
             let repaired = repair(&mut counter, &codes.numbers, depth, judge);
-            let better = self.score(
-                judge,
-                codes,
-                (&repaired.symbols, &repaired.stale),
-                false,
-                lead.cost + repaired.cost + (format.arity() as f32).ln(),
-            );
+            let cost = lead.cost + repaired.cost + (format.arity() as f32).ln();
+            let score = self.score(&Trial {
+                stale: &repaired.stale,
+                ..Trial::new(judge, codes, &repaired.symbols, cost)
+            });
             // A repair must make a reading convincing, not merely make a guess look better.
-            if better > score.max(0.0) {
-                (score, shifts) = (better, repaired.shifts);
+            if score > best.0.max(0.0) {
+                best = (score, repaired.shifts);
             }
         }
+        Ok(best)
+    }
+
+    /// Decodes a lead in full. With `repairing`, it looks for miscounts first.
+    pub fn finish(&self, lead: &Lead, repairing: bool) -> Result<Reading, Report> {
+        let (solver, mut settings) = (self.solver, lead.settings.clone());
+        settings.extend(self.start_setting(&apply(&solver.definition, &settings), lead.start));
+        let format = apply(&solver.definition, &settings).build()?;
+        let (score, shifts) = self.weigh(lead, &format, repairing)?;
         if let Some(first) = shifts.first() {
             let level = if first.level == 0 {
                 String::new()
@@ -283,12 +172,11 @@ impl<'a> Book<'a> {
                 "shifts",
                 shifts.iter().map(|shift| format!("{level}{shift}")).collect::<Vec<_>>().join(","),
             ));
-            format = apply(&solver.definition, &settings).build()?;
         }
-        let decoded = Decoder::new(&format).key(self.whole).run(solver.input);
+        let definition = apply(&solver.definition, &settings);
+        let decoded = Decoder::new(&definition.build()?).key(self.whole).run(solver.input);
         let message = decoded.text.trim_end_matches('\n').to_owned();
         let has_crib = solver.crib.as_ref().is_none_or(|crib| crib.is_in(&message));
-        let definition = apply(&solver.definition, &settings);
         Ok(Reading {
             message,
             score: score.into(),

@@ -16,6 +16,9 @@ pub(super) const MISSED: u16 = u16::MAX;
 pub(super) const MISS_COST: f32 = 3.0;
 const OTHER_COST: f32 = 2.0;
 
+/// The share of letters taken to be wrong in a reading that has yet to be repaired.
+const WRONG: f32 = 0.5;
+
 /// A key's statistics come from this many stretches of this many bytes.
 const STRETCHES: (usize, usize) = (16, 4096);
 /// Text that gains less than this, in nats a letter, is not taken for English.
@@ -88,6 +91,25 @@ impl<'a> Alphabet<'a> {
         }
     }
 
+    /// For each symbol, the log of how much likelier it is as language than as a random pick.
+    #[inline]
+    fn gains(&self, gives: Gives, symbols: &[u16]) -> impl Iterator<Item = f32> {
+        let (costs, mut context) = (&self.pool(gives).costs, NO_CONTEXT);
+        symbols.iter().map(move |&symbol| match symbol.min(MISS.into()) as u8 {
+            SPACE => 0.0,
+            letter @ ..SPACE => costs[usize::from(letter)] - self.model.cost(&mut context, letter),
+            other => {
+                context = NO_CONTEXT;
+                if other == OTHER { -OTHER_COST } else { -MISS_COST }
+            }
+        })
+    }
+
+    /// What random codes pick from.
+    pub fn pool(&self, gives: Gives) -> &Pool {
+        if gives == Gives::Initial { &self.initials } else { &self.letters }
+    }
+
     /// The share of the key's letters that the model knows, and whether they read as its language.
     pub fn fit(&self, key: Key<'_>) -> (f32, bool) {
         let letters =
@@ -131,7 +153,7 @@ pub(super) enum Judge<'a> {
     Words(&'a WordModel),
 }
 
-impl<'a> Judge<'a> {
+impl Judge<'_> {
     /// The symbol for what a code gave.
     #[inline]
     pub fn symbol(self, piece: Option<&str>, buffer: &mut String) -> u16 {
@@ -144,9 +166,9 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// What random codes pick from.
-    pub fn pool(alphabet: &'a Alphabet<'a>, gives: Gives) -> &'a Pool {
-        if gives == Gives::Initial { &alphabet.initials } else { &alphabet.letters }
+    pub fn symbols(self, pieces: &[Option<&str>]) -> Vec<u16> {
+        let mut buffer = String::new();
+        pieces.iter().map(|&piece| self.symbol(piece, &mut buffer)).collect()
     }
 
     /// A quick log ratio, for comparing readings. Misses are charged.
@@ -161,18 +183,14 @@ impl<'a> Judge<'a> {
                     - MISS_COST * misses as f32;
             }
         };
-        let (costs, mut context) = (&Self::pool(alphabet, gives).costs, NO_CONTEXT);
-        let gain = |&symbol: &u16| match symbol.min(MISS.into()) as u8 {
-            SPACE => 0.0,
-            letter @ ..SPACE => {
-                costs[usize::from(letter)] - alphabet.model.cost(&mut context, letter)
-            }
-            other => {
-                context = NO_CONTEXT;
-                if other == OTHER { -OTHER_COST } else { -MISS_COST }
-            }
-        };
-        symbols.iter().map(gain).sum()
+        alphabet.gains(gives, symbols).sum()
+    }
+
+    /// The log ratio of a reading in which any letter may be wrong, as miscounts leave it.
+    pub fn promise(self, symbols: &[u16], stale: &[bool]) -> Option<f32> {
+        let Self::Letters(alphabet, gives) = self else { return None };
+        let fresh = alphabet.gains(gives, symbols).zip(stale).filter(|&(_, stale)| !stale);
+        Some(fresh.map(|(gain, _)| ((1.0 - WRONG) * gain.exp() + WRONG).ln()).sum())
     }
 
     /// The log ratio that a verdict rests on. Codes that are `stale` add nothing, nor do misses.
@@ -184,7 +202,7 @@ impl<'a> Judge<'a> {
             Self::Words(model) => return model.evidence(symbols, MISSED, counts),
         };
         // Small character numbers pick mostly initials, so both pools must be beaten.
-        let pools = [Self::pool(alphabet, gives), &alphabet.initials];
+        let pools = [alphabet.pool(gives), &alphabet.initials];
         let (mut language, mut chance, mut context) = (0.0, [0.0f32; 4], NO_CONTEXT);
         let (mut seen, mut letters) = ([0.0f32; 32], 0.0f32);
         for (at, &symbol) in

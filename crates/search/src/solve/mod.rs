@@ -19,6 +19,7 @@ mod codes;
 mod crib;
 mod grams;
 mod judge;
+mod leads;
 mod letter_model;
 mod repair;
 mod rules;
@@ -26,13 +27,12 @@ mod sweep;
 mod variants;
 mod word_model;
 
-use std::cmp::Ordering;
-
 use ottendorf_parse::{Definition, Diagnostic, Key, Kind, Report, Shift};
 
 use book::Book;
 use codes::Codes;
 use crib::Crib;
+pub use leads::Lead;
 use letter_model::LetterModel;
 pub use variants::Settings;
 
@@ -42,27 +42,6 @@ const ODDS: f64 = 10_000.0;
 const LONGEST_INPUT: usize = 1 << 20;
 /// How many of the best leads are searched for miscounts.
 const REPAIRED: usize = 4;
-
-/// A promising choice of rules and start in some book, not yet decoded.
-#[derive(Clone, Debug)]
-pub struct Lead {
-    score: f32,
-    cribbed: bool,
-    /// The nats that it takes to name this choice among all that were tried in its book.
-    cost: f32,
-    group: usize,
-    language: usize,
-    settings: Settings,
-    /// How many units of the key come before the count starts.
-    start: usize,
-}
-
-impl Lead {
-    /// Orders leads from the best, whatever their books.
-    pub fn order(&self, other: &Self) -> Ordering {
-        other.cribbed.cmp(&self.cribbed).then(other.score.total_cmp(&self.score))
-    }
-}
 
 /// One way of reading the codes.
 #[derive(Clone)]
@@ -121,9 +100,6 @@ pub struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    /// The most leads that one book gives.
-    pub const LEADS: usize = 50;
-
     /// Reads the codes. Whatever `definition` sets is fixed, and the rest is searched.
     pub fn new(definition: Definition, input: &'a str) -> Result<Self, Report> {
         if input.len() > LONGEST_INPUT {
@@ -163,9 +139,9 @@ impl<'a> Solver<'a> {
         Ok(Self { crib: Some(crib), ..self })
     }
 
-    /// The promising choices in one book, best first.
-    pub fn leads(&self, key: Key<'_>) -> Result<Vec<Lead>, Report> {
-        Book::with(self, key, |book| book.leads())
+    /// The promising choices in one book, best first: enough for `limit` distinct readings.
+    pub fn leads(&self, key: Key<'_>, limit: usize) -> Result<Vec<Lead>, Report> {
+        Book::with(self, key, |book| book.leads(Self::leads_for(limit)))
     }
 
     /// Decodes leads of one book. Each comes with its rank among the leads of all books.
@@ -183,7 +159,7 @@ impl<'a> Solver<'a> {
     /// The best `limit` distinct readings in one book, best first.
     pub fn solve(&self, key: Key<'_>, limit: usize) -> Result<Vec<Reading>, Report> {
         let finish = |book: &Book<'_>| {
-            let leads = book.leads().into_iter().take(Self::leads_for(limit)).enumerate();
+            let leads = book.leads(Self::leads_for(limit)).into_iter().enumerate();
             leads
                 .map(|(rank, lead)| Ok((book.finish(&lead, rank < REPAIRED)?, ())))
                 .collect::<Result<Vec<_>, Report>>()

@@ -171,7 +171,7 @@ struct Classes {
 
 impl Classes {
     fn new(alphabet: &Alphabet<'_>, gives: Gives, strip: &[u16]) -> Self {
-        let (model, shares) = (alphabet.model, Judge::pool(alphabet, gives).shares);
+        let (model, shares) = (alphabet.model, alphabet.pool(gives).shares);
         let chance = |letters: &[u8]| {
             let mut context = NO_CONTEXT;
             (-letters.iter().map(|&letter| model.cost(&mut context, letter)).sum::<f32>()).exp()

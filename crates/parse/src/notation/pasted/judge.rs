@@ -1,7 +1,7 @@
 //! Telling a code from a near miss.
 
 use super::Pasted;
-use super::atoms::{Atom, Form};
+use super::atoms::{Atom, Form, Link};
 use super::runs::{Run, Verdict};
 use crate::lookalike::{is_disguised, look_alike, undisguised};
 use crate::notation::{Code, number_count};
@@ -54,7 +54,7 @@ impl<'a> Judge<'a> {
                 let (one, several) = (written.replace(',', ""), written.replace(',', " and "));
                 Err(Diagnostic::error(
                     Kind::AmbiguousComma,
-                    format!("{} could be one number or {}", quoted(written), run.len),
+                    format!("{} could be one number or several", quoted(written)),
                 )
                 .at(span, format!("either {one}, or {several}"))
                 .help("say which with `--commas thousands` or `--commas separators`"))
@@ -118,7 +118,7 @@ impl<'a> Judge<'a> {
                             Kind::MalformedCode,
                             format!("expected a number, found {}", quoted(written)),
                         )
-                        .at(atom.span, format!("the {} belongs here", self.levels[level])),
+                        .at(atom.span, format!("the {} number belongs here", self.levels[level])),
                     },
                 )
             }
@@ -129,13 +129,15 @@ impl<'a> Judge<'a> {
         let written = gap.of(self.text);
         match run.verdict {
             Verdict::Foreign(own) if own != after.link.separator => {
+                let own = if own == Link::NOTHING { String::new() } else { own.to_string() };
+                let name = if own.is_empty() { "no separator".to_owned() } else { quoted(&own) };
                 let error = Diagnostic::error(
                     Kind::WrongSeparator,
-                    format!("expected `{own}`, found {}", quoted(written)),
+                    format!("expected {name}, found {}", quoted(written)),
                 )
-                .at(gap, format!("the other codes have `{own}`"));
+                .at(gap, format!("the other codes have {name}"));
                 // Between two lone numbers, it may be a decimal point or a date.
-                Err(if run.len > 2 { error.rewrite(gap, &own.to_string()) } else { error })
+                Err(if run.len > 2 { error.rewrite(gap, &own) } else { error })
             }
             _ if after.link.doubled => {
                 let single = written.trim().chars().take(1).collect::<String>();

@@ -85,11 +85,12 @@ fn summary(text: &str, around: [Span; 2], passed: Option<(Span, usize)>) -> Opti
     let skipped = around.iter().zip(["before", "after"]).filter_map(|(&span, side)| {
         Some(filled(span).count())
             .filter(|&lines| lines > 0)
-            .map(|lines| format!("{} {side} the codes", counted(lines, "line")))
+            .map(|lines| format!("{} {side}", counted(lines, "line")))
     });
     let skipped: Vec<String> = skipped.collect();
-    let mut parts =
-        Vec::from_iter((!skipped.is_empty()).then(|| format!("skipped {}", skipped.join(" and "))));
+    let mut parts = Vec::from_iter(
+        (!skipped.is_empty()).then(|| format!("skipped {} the codes", skipped.join(" and "))),
+    );
     parts.extend(
         passed.map(|(_, count)| format!("passed {} of text through", counted(count, "piece"))),
     );
