@@ -43,6 +43,9 @@ fn check_length(
     span: Span,
 ) -> Option<Diagnostic> {
     let bounds = bounds.as_ref()?;
+    if *bounds.start() == 0 && span.len() <= *bounds.end() {
+        return None;
+    }
     let length = span.of(text).chars().count();
     let limit = broken(bounds, length)?;
     let warning = Diagnostic::warning(
@@ -108,6 +111,10 @@ fn forbidden(key: Key<'_>, allowed: &CharSet) -> Vec<Diagnostic> {
     let plain: [bool; 128] = std::array::from_fn(|byte| {
         b"\n\r".contains(&(byte as u8)) || allowed.has(byte as u8 as char)
     });
+    let is_plain = |byte: u8| plain.get(usize::from(byte)) == Some(&true);
+    if key.as_str().bytes().all(is_plain) {
+        return Vec::new();
+    }
     let mut seen = std::collections::HashSet::new();
     let outside = key
         .as_str()

@@ -6,6 +6,9 @@ use rustc_hash::FxHashMap;
 /// Text up to this long is simply read again each time. Longer text gets an index.
 pub(crate) const LONG: usize = 4096;
 
+/// After this many lookups, the units of a short text are worth listing.
+const OFTEN: usize = 2000;
+
 /// A place from which the level's parser can go on, and how many units come before it.
 #[derive(Clone, Copy, Default)]
 struct Checkpoint {
@@ -32,6 +35,9 @@ pub struct Units<'a> {
     checkpoints: Vec<Checkpoint>,
     /// The units that take long to parse.
     long: FxHashMap<u32, Span>,
+    /// The units of a short key that is asked often, and how often it has been asked.
+    listed: Vec<Span>,
+    asked: usize,
     sections: Vec<Entry>,
     /// The sections' places in order of number, unless they are in that order already.
     by_number: Vec<u32>,
@@ -46,6 +52,8 @@ impl<'a> Units<'a> {
             key,
             checkpoints: Vec::new(),
             long: FxHashMap::default(),
+            listed: Vec::new(),
+            asked: 0,
             sections: Vec::new(),
             by_number: Vec::new(),
         };
@@ -108,6 +116,13 @@ impl<'a> Units<'a> {
                 .sections
                 .get(n)
                 .map(|entry| Span::new(entry.start as usize, entry.end as usize));
+        }
+        self.asked += 1;
+        if self.asked > OFTEN && self.key.scope.len() <= LONG {
+            if self.listed.is_empty() {
+                self.listed = self.level.units(self.key).collect();
+            }
+            return self.listed.get(n).copied();
         }
         let n = u32::try_from(n).ok()?;
         if !self.long.is_empty()
@@ -189,6 +204,7 @@ impl<'a> Units<'a> {
         size_of::<Self>()
             + self.checkpoints.capacity() * size_of::<Checkpoint>()
             + self.long.capacity() * size_of::<(u32, Span)>()
+            + self.listed.capacity() * size_of::<Span>()
             + self.sections.capacity() * size_of::<Entry>()
             + self.by_number.capacity() * size_of::<u32>()
     }

@@ -168,8 +168,11 @@ impl File {
 
 fn guess(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // The detector goes over ASCII twice, so it is given pieces that stay in the cache.
-    bytes.chunks(16 << 10).for_each(|piece| _ = detector.feed(piece, false));
+    // The detector passes over leading ASCII itself, but at a third of this speed.
+    bytes
+        .chunks(16 << 10)
+        .skip_while(|piece| piece.is_ascii())
+        .for_each(|piece| _ = detector.feed(piece, false));
     detector.feed(&[], true);
     detector.guess(None, Utf8Detection::Allow)
 }

@@ -180,7 +180,10 @@ impl<'a> Cases<'a> {
             }
             None => layout.is_some_and(Layout::has_message_lines),
         };
-        let whole = Span::new(0, crate::without_final_line_ending(text).len());
+        // Blank lines at the end are no part of a message, though spaces on its last line are.
+        let filled = text.trim_end().len();
+        let whole =
+            Span::new(0, filled + line_text(&text[filled..]).map_or(0, |(_, spaces)| spaces.len()));
         let counts =
             smallvec::smallvec![Count::default(); layout.map_or(0, |layout| layout.counts.len())];
         let (progress, pending) =

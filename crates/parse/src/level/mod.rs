@@ -171,8 +171,12 @@ impl Level {
     pub fn joints(key: Key<'_>) -> impl Iterator<Item = usize> {
         let text = key.as_str();
         let joiners = Classes::HYPHEN.or(Classes::APOSTROPHE);
-        let rare = text.bytes().enumerate().filter(|&(_, b)| b >= 0xc0 || b == b'-' || b == b'\'');
-        rare.map(|(at, _)| at)
+        // In ASCII there are only two joiners to look for.
+        let ascii = text.is_ascii();
+        let quick = memchr::memchr2_iter(b'-', b'\'', if ascii { text.as_bytes() } else { &[] });
+        let slow = (if ascii { "" } else { text }).char_indices().map(|(at, _)| at);
+        quick
+            .chain(slow)
             .filter(move |&at| {
                 let mut after = text[at..].chars();
                 after.next().is_some_and(|c| joiners.has(c))

@@ -2,6 +2,7 @@
 
 mod pieces;
 mod places;
+mod pools;
 
 use ottendorf_parse::wording::{counted, describe, quoted};
 use ottendorf_parse::{
@@ -266,7 +267,7 @@ impl<'a> Encoder<'a> {
             .trace(true)
             .pass(codes, false);
         let bare = |text: &str| {
-            places::folded(
+            pools::folded(
                 &text
                     .replace(self.format.space().unwrap_or(" "), " ")
                     .replace(char::is_whitespace, ""),

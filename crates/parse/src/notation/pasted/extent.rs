@@ -17,6 +17,11 @@ pub(super) fn without_armour(text: &str, span: Span) -> Span {
     Span::new(body.start, find(body, "-----BEGIN PGP SIGNATURE-----").unwrap_or(span.end))
 }
 
+/// Whether a line closes a block of Markdown code.
+fn is_fence(line: &str) -> bool {
+    ["```", "~~~"].contains(&line.trim())
+}
+
 /// The message and its runs: from the first line that is mostly codes (failing that, has any) to
 /// the end of the paragraph with the last such line.
 pub(super) fn message(
@@ -48,8 +53,10 @@ pub(super) fn message(
     }
     let lines = mostly.or(any)?;
     let after = line_spans(text, Span::new(lines.end, body.end)).skip(1);
-    let message =
-        lines.to(after.take_while(|line| !is_blank(line.of(text))).last().unwrap_or(lines));
+    let message = lines.to(after
+        .take_while(|line| !is_blank(line.of(text)) && !is_fence(line.of(text)))
+        .last()
+        .unwrap_or(lines));
     runs.retain(|run| run.span(atoms).start >= message.start && run.span(atoms).end <= message.end);
     Some((message, runs))
 }

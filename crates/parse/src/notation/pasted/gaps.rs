@@ -13,6 +13,8 @@ pub(super) struct Gaps<'a> {
     text: &'a str,
     /// The punctuation that stands in at least half of the gaps.
     usual: Vec<char>,
+    /// The separator inside the first code.
+    inner: Option<char>,
     /// The first text passed through, and how many pieces there were.
     pub passed: Option<(Span, usize)>,
 }
@@ -42,6 +44,7 @@ impl<'a> Gaps<'a> {
             slash,
             text,
             usual: ".:-–—/,;·|{}<>\"'*•".chars().filter(is_usual).collect(),
+            inner: codes.first().and_then(|code| code.of(text).chars().find(|&c| is_separator(c))),
             passed: None,
         }
     }
@@ -103,7 +106,10 @@ impl<'a> Gaps<'a> {
         let text = whole.trim_end_matches(|c| self.is_punctuation(c));
         let text =
             if kept_dot { text } else { text.trim_start_matches(|c| self.is_punctuation(c)) };
-        if !text.is_empty() {
+        // A spreadsheet writes an empty row as its separators alone.
+        let empty_row =
+            text.chars().all(|c| self.inner.is_some_and(|inner| c == inner && ",;".contains(c)));
+        if !empty_row {
             let span = Span::locate(self.text, text);
             sink.token(Token::Text(span));
             self.passed = Some(self.passed.map_or((span, 1), |(first, count)| (first, count + 1)));

@@ -38,6 +38,19 @@ fn joint(input: &str) -> Parsed<'_> {
     take_while(|c| " \t,.:;/-".contains(c)).parse(input)
 }
 
+/// For each level, its column, if the text `before` a message ends with a heading such as
+/// `word,line` that names the levels in another order.
+pub(super) fn columns(levels: &[String], before: &str) -> Option<Vec<usize>> {
+    let heading = before.trim_end().rsplit(['\n', '\r']).next()?;
+    let labels: Vec<&str> =
+        heading.split(|c: char| !c.is_alphanumeric()).filter(|label| !label.is_empty()).collect();
+    let column =
+        |level: &String| labels.iter().position(|label| label.len() > 2 && names(level, label));
+    let columns: Vec<usize> = levels.iter().map(column).collect::<Option<_>>()?;
+    let distinct = (0..columns.len()).all(|column| columns.contains(&column));
+    (labels.len() == levels.len() && distinct && !columns.is_sorted()).then_some(columns)
+}
+
 /// The codes of a message in which most numbers are labelled, their numbers in address order.
 pub(super) fn runs(levels: &[String], text: &str, plain: &[Atom]) -> Option<Found<'static>> {
     let (mut atoms, mut runs) = (Vec::new(), Vec::new());

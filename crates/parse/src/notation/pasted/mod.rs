@@ -59,12 +59,21 @@ impl Pasted {
         let (atoms, runs) = (&found.atoms, runs::regrouped(self, text, &found.atoms, runs));
         let judge = judge::Judge::new(self, text, atoms, &runs);
         let mut gaps = Gaps::new(self.slash, text, runs.iter().map(|run| run.span(atoms)));
+        let columns = labelled::columns(&self.levels, &text[body.start..message.start]);
         let (mut done, mut code) = (message.start, Code::default());
         for run in &runs {
             let place = run.span(atoms);
             gaps.read(Span::new(done, place.start), done > message.start, sink);
             sink.token(match judge.code(run, &mut code) {
-                Ok(()) => Token::Code(&code),
+                Ok(()) => {
+                    if let Some(columns) =
+                        columns.as_ref().filter(|_| run.verdict != runs::Verdict::Labelled)
+                    {
+                        code.numbers = columns.iter().map(|&column| code.numbers[column]).collect();
+                        code.spans = columns.iter().map(|&column| code.spans[column]).collect();
+                    }
+                    Token::Code(&code)
+                }
                 Err(error) => Token::Bad(place, error),
             });
             done = place.end;

@@ -200,9 +200,15 @@ fn without_words(text: &str, atoms: &[Atom], mut run: Run, arity: usize) -> Opti
         let numerals = chain.iter().all(|atom| atom.form == Form::Roman && !atom.in_prose);
         return (numerals && run.len == arity).then_some(run);
     }
+    // A whole row of a spreadsheet is meant as a code, whatever is in its cells.
+    let ends_line = atoms.get(run.first + run.len).is_none_or(|next| next.link.new_line);
+    let is_row = run.len > 1
+        && ends_line
+        && chain[0].link.new_line
+        && ",;".contains(chain[1].link.separator);
     let is_slip = |atom: &Atom| {
         let word = atom.span.of(text);
-        word.chars().count() <= digits.min(2) || word.contains(char::is_numeric)
+        is_row || word.chars().count() <= digits.min(2) || word.contains(char::is_numeric)
     };
     let is_text = |atom: &Atom, len: usize| match atom.form {
         Form::Word => len != arity || !is_slip(atom),
