@@ -25,7 +25,7 @@ static FORMATS: LazyLock<Vec<Format>> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let key = Key::new(text);
-    ottendorf_parse::gutenberg_body(key).map(|(marker, body)| (marker.of(text), body.of(text)));
+    assert!(key.body().as_str().len() <= text.len());
     for level in FORMATS.iter().map(|format| &format.levels[0]) {
         let (parsed, mut units) = (level.units(key).collect::<Vec<_>>(), Units::new(level, key));
         assert_eq!(units.count(), parsed.len(), "{level:?}");

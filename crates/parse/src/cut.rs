@@ -1,20 +1,15 @@
 //! Cutting a key down to the part that is counted: `body`, `from` and `to`.
 
-use memchr::memmem;
 use regex::RegexBuilder;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::class::Classes;
-use crate::lexical::{characters, is_blank, line_spans};
+use crate::lexical::characters;
 use crate::wording::{counted, quoted};
 use crate::{Diagnostic, Key, Kind, Span};
 
 /// The longest phrase, in bytes.
 pub(crate) const MAX_PHRASE: usize = 2000;
-
-/// Project Gutenberg's header ends within this many bytes of a file's start, and its footer
-/// starts within as many of the end.
-const BOILERPLATE: usize = 64 * 1024;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cut {
@@ -30,7 +25,7 @@ impl Cut {
             return Err(Diagnostic::error(Kind::TooLarge, "the key is larger than 4 GiB"));
         }
         if self.body == Some(true) {
-            key.scope = gutenberg_body(key).map_or(key.scope, |(_, body)| body);
+            key = key.body();
         }
         if let Some(phrase) = &self.from {
             key.scope.start = only_place(key, "from", phrase)?.start;
@@ -40,42 +35,6 @@ impl Cut {
         }
         Ok(key)
     }
-}
-
-/// If the key has Project Gutenberg's header: the header's last line, and the book between that
-/// and the footer.
-pub fn gutenberg_body(key: Key<'_>) -> Option<(Span, Span)> {
-    let Key { text, scope, .. } = key;
-    let head =
-        Span::new(scope.start, text.floor_char_boundary(scope.end.min(scope.start + BOILERPLATE)));
-    memmem::find(head.of(text).as_bytes(), b"PROJECT GUTENBERG")?;
-    let opens = |line: Span, words: &[&str]| {
-        let line = line.of(text).trim_start_matches(['*', ' ']);
-        words.iter().any(|words| line.starts_with(words))
-    };
-    let header = [
-        "START OF THE PROJECT GUTENBERG",
-        "START OF THIS PROJECT GUTENBERG",
-        "END*THE SMALL PRINT",
-    ];
-    let footer = [
-        "END OF THE PROJECT GUTENBERG",
-        "END OF THIS PROJECT GUTENBERG",
-        "End of the Project Gutenberg",
-        "End of Project Gutenberg",
-        "End of this Project Gutenberg",
-    ];
-    let marker = line_spans(text, head).find(|&line| opens(line, &header))?;
-    let mut after = line_spans(text, Span::new(marker.end, scope.end)).skip(1).peekable();
-    // A long title wraps the marker onto a second line.
-    after.next_if(|next| {
-        !marker.of(text).trim_end().ends_with('*') && next.of(text).trim_end().ends_with('*')
-    });
-    let start = after.find(|line| !is_blank(line.of(text))).map_or(scope.end, |line| line.start);
-    let tail = text.ceil_char_boundary(start.max(scope.end.saturating_sub(BOILERPLATE)));
-    let end = line_spans(text, Span::new(tail, scope.end)).find(|&line| opens(line, &footer));
-    let body = text[start..end.map_or(scope.end, |line| line.start)].trim_end();
-    Some((marker, Span::locate(text, body)))
 }
 
 /// Where `phrase` stands in the key, however it is wrapped and whichever way its quotes, dashes

@@ -23,6 +23,7 @@ mod class;
 mod cut;
 mod diagnostic;
 mod format;
+mod gutenberg;
 mod key;
 mod kind;
 mod layout;
@@ -37,7 +38,7 @@ pub mod wording;
 
 pub use nom;
 
-pub use cut::{gutenberg_body, phrase_places};
+pub use cut::phrase_places;
 pub use diagnostic::{Diagnostic, Edit, Label, Origin, Severity};
 pub use format::{
     BUILT_IN, Definition, Format, LetterCase, Numbering, Output, SETTINGS, Setting, Shift,

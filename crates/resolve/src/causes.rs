@@ -1,9 +1,7 @@
 //! Finding the one cause of many errors, and the causes of wrong results that are no errors.
 
 use ottendorf_parse::wording::counted;
-use ottendorf_parse::{
-    BUILT_IN, Diagnostic, Format, Key, Kind, Severity, Span, gutenberg_body, line_spans,
-};
+use ottendorf_parse::{BUILT_IN, Diagnostic, Format, Key, Kind, Severity, Span, line_spans};
 
 use crate::{Decoded, Decoder};
 
@@ -226,8 +224,10 @@ pub fn gutenberg_header(format: &Format, key: Key<'_>) -> Option<Diagnostic> {
         || format.numbering.add[0] != 0
         || top.is_printed()
         || !key.marks.pages.is_empty() && top.has_sections();
-    let (marker, body) = gutenberg_body(key).filter(|_| !deliberate)?;
-    let header = crate::Units::new(top, key.within(Span::new(key.scope.start, body.start))).count();
+    let marker = (!deliberate).then(|| key.gutenberg_header())??;
+    let header =
+        crate::Units::new(top, key.within(Span::new(key.scope.start, key.body().scope.start)))
+            .count();
     let message = format!(
         "the key starts with a Project Gutenberg header, which shifts the count by {}",
         counted(header, top.noun())

@@ -1,6 +1,6 @@
 //! The one lookup: an address in nested levels, to its place in the key and back.
 
-use ottendorf_parse::{Diagnostic, Format, Key, Level, Numbers, Span};
+use ottendorf_parse::{Diagnostic, Format, Key, Kind, Level, Numbers, Span};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -97,6 +97,25 @@ impl<'a> Counter<'a> {
         let mut numbers = self.format.numbering.base.clone();
         numbers[0] = first.unwrap_or(numbers[0]);
         self.find(&numbers).err()?.missing_level(self.format, self.key)
+    }
+
+    /// The error to stop with, if the key prints every number of the first level more than once,
+    /// so that no code can be written.
+    pub(crate) fn all_repeated(&mut self) -> Option<Diagnostic> {
+        let (format, first) = (self.format, self.top.number(0)?);
+        if (0..self.top.count())
+            .any(|place| self.top.written(&format.numbering, 0, place).is_some())
+        {
+            return None;
+        }
+        let message = format!("the key has each {} number more than once", format.levels[0].noun());
+        let miss = self.top.pick(&format.numbering, 0, first).err()?;
+        Some(miss.mark_key(
+            Diagnostic::error(Kind::RepeatedNumber, message),
+            format,
+            self.key,
+            &[first],
+        ))
     }
 
     /// The units that the last [`Counter::find`] went through, from the largest.

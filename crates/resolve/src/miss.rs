@@ -70,23 +70,23 @@ impl Miss {
             let last = text.rsplit(char::is_whitespace).next().filter(|last| !last.is_empty());
             last.map_or(unit, |last| Span::locate(key.text, last))
         };
-        let (place, text) =
-            match (self.why, self.edge) {
-                (Why::Twice([first, second]), _) => {
-                    return error
+        let (place, text) = match (self.why, self.edge) {
+            (Why::Twice([first, second]), _) => {
+                return error
                         .label(key.origin, Span::at(first.start), "one starts here")
-                        .label(key.origin, Span::at(second.start), "and another here");
-                }
-                (Why::BeforeStart, Some(first)) => {
-                    let word = first.of(key.text).split_whitespace().next();
-                    (
-                        word.map_or(first, |word| Span::locate(key.text, word)),
-                        format!("the first {noun} of {owner}"),
-                    )
-                }
-                (_, Some(last)) => (end_of(last), format!("{owner} ends here, after {count}")),
-                (_, None) => (self.parent, format!("{owner} is here")),
-            };
+                        .label(key.origin, Span::at(second.start), "and another here")
+.help("cut the key to one part with `--from` and `--to`, or add a level for the parts");
+            }
+            (Why::BeforeStart, Some(first)) => {
+                let word = first.of(key.text).split_whitespace().next();
+                (
+                    word.map_or(first, |word| Span::locate(key.text, word)),
+                    format!("the first {noun} of {owner}"),
+                )
+            }
+            (_, Some(last)) => (end_of(last), format!("{owner} ends here, after {count}")),
+            (_, None) => (self.parent, format!("{owner} is here")),
+        };
         error.label(key.origin, place, text)
     }
 
@@ -115,9 +115,6 @@ impl Miss {
             .at(code.spans.get(self.depth).copied().unwrap_or(code.span), asked);
         let error = self.mark_key(error, format, key, numbers);
         match self.why {
-            Why::Twice(_) => error.help(
-                "cut the key to one part with `--from` and `--to`, or add a level for the parts",
-            ),
             Why::BeforeStart if numbers[self.depth] == 0 && !level.is_printed() => {
                 error.help(format!(
                     "{} count from {}; if all these codes count from 0, add `--base 0`",

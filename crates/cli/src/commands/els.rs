@@ -127,7 +127,10 @@ fn present(given: &Given<'_>, run: &mut Run, hits: &Hits<'_>) -> Outcome {
         let missing = hits.terms.iter().zip(hits.found).filter(|(_, found)| found.hits.is_empty());
         let mut report = Report::default();
         report.extend(missing.map(|(term, _)| {
-            Diagnostic::error(Kind::NotInKey, format!("{} has no hit to write", quoted(term)))
+            Diagnostic::error(
+                Kind::NotInKey,
+                format!("{} has no listed hit to write", quoted(term)),
+            )
         }));
         let format = run.or_stop(
             if report.has_errors() { Err(report) } else { Format::named("bible-code") },

@@ -176,7 +176,7 @@ fn find(run: &mut Run, format: &Format, counter: &mut Counter<'_>, phrase: &str)
     let color = run.colors(&std::io::stdout());
     let rows = found.iter().map(|(place, address)| {
         [
-            address.clone().unwrap_or_else(|| "(no address)".to_owned()),
+            address.clone().unwrap_or_else(|| "(not counted, or numbered twice)".to_owned()),
             context(key.text, *place, color),
         ]
     });

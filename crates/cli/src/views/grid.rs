@@ -134,8 +134,11 @@ impl<'a> Picture<'a> {
             )
         };
         let patch = |x: usize, row: usize, term: usize| {
-            let (size, round, fill) =
-                (CELL - 2, if term % 2 == 0 { 3 } else { CELL / 2 }, STYLES[term % STYLES.len()].2);
+            let (size, round, fill) = (
+                CELL - 2,
+                if term.is_multiple_of(2) { 3 } else { CELL / 2 },
+                STYLES[term % STYLES.len()].2,
+            );
             format!(
                 "<rect x=\"{}\" y=\"{}\" width=\"{size}\" height=\"{size}\" rx=\"{round}\" fill=\"{fill}\" stroke=\"#333\"/>\n",
                 x + 1,

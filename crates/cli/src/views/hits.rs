@@ -46,6 +46,17 @@ impl Hits<'_> {
         self.found.iter().map(|found| places.by_ref().take(found.hits.len()).collect()).collect()
     }
 
+    /// A term as written, and as searched if it lost digits on the way.
+    fn title(&self, term: usize) -> String {
+        let (written, letters) =
+            (clean(self.terms[term]), String::from_iter(self.search.terms[term].letters()));
+        if written.contains(char::is_numeric) {
+            format!("{written} (as {letters})")
+        } else {
+            written
+        }
+    }
+
     fn expected(&self, term: usize) -> f64 {
         self.search.expected(self.text, &self.search.terms[term])
     }
@@ -72,7 +83,7 @@ impl Hits<'_> {
         for (term, (found, places)) in self.found.iter().zip(self.places()).enumerate() {
             out += &format!(
                 "\n{}: {} found, {} expected by chance\n",
-                clean(self.terms[term]),
+                self.title(term),
                 found.count,
                 rounded(self.expected(term))
             );

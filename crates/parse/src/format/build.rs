@@ -33,7 +33,7 @@ pub(super) fn pattern(source: &str) -> Result<Regex, String> {
             text.lines().last().unwrap_or_default().trim_start_matches("error: ")
         )
     })?;
-    if regex.is_match("") && source.trim_matches(['^', '$']) != "" {
+    if regex.is_match("") && !source.trim_matches(['^', '$']).is_empty() {
         Err("the pattern matches empty text".to_owned())
     } else {
         Ok(regex)

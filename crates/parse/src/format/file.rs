@@ -75,10 +75,9 @@ pub(super) fn read(text: &str) -> Result<Definition, Report> {
     }
     // The values may have mistakes of their own. What is missing was probably only misspelt.
     let others = definition.build().err().unwrap_or_default();
-    let independent = |error: &&Diagnostic| {
-        !error.labels.is_empty()
-            && !(root.contains_key("levels") && error.message.starts_with("`address`"))
-    };
+    let from_bad_level =
+        |error: &Diagnostic| root.contains_key("levels") && error.message.starts_with("`address`");
+    let independent = |error: &&Diagnostic| !error.labels.is_empty() && !from_bad_level(error);
     report.extend(others.errors().filter(independent).cloned());
     report.sort();
     Err(report)

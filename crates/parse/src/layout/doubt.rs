@@ -122,8 +122,7 @@ impl Reader<'_> {
                     (&mut words).take(counts.len()).filter_map(count).count() == counts.len();
                 let key_next =
                     matches!(later.first(), Some(Part::Block(block)) if block.role == Role::Key);
-                let numeric_key =
-                    key_next && (&mut words).next().is_none_or(|word| count(word).is_some());
+                let numeric_key = key_next && words.next().is_none_or(|word| count(word).is_some());
                 if counted { (MISTAKE + 1) * usize::from(numeric_key) } else { DEAD_END }
             }
             [Part::Block(block), ..] if block.role == Role::Key => {

@@ -238,7 +238,10 @@ impl<'a> Cases<'a> {
             || (ended && (self.begun > 0 || progress.at > 0 || !is_blank(reader.text)))
         {
             self.reader = None;
-            return if stuck { () } else { reader.finish(progress, self.begun) };
+            if !stuck {
+                reader.finish(progress, self.begun);
+            }
+            return;
         }
         let start = progress.at;
         (progress.codes, progress.failed, progress.penalty) = (None, false, 0);

@@ -5,7 +5,6 @@ use super::heading::{LONGEST_TITLE, Style, heading, is_title};
 use super::marker::after_labels;
 use super::runs::paragraph;
 use super::verse::references;
-use crate::cut::gutenberg_body;
 use crate::lexical::{is_blank, line, line_spans};
 use crate::{Key, Span};
 
@@ -20,7 +19,7 @@ struct Heading {
 
 pub(super) fn chapters(key: Key<'_>, titles: bool) -> Vec<Section> {
     // Gutenberg's licence is no part of the last chapter.
-    let key = gutenberg_body(key).map_or(key, |(_, body)| key.within(body));
+    let key = key.body();
     let (headings, by_reference) = (headings(key), by_reference(key));
     let mut chapters: Vec<(Section, bool)> = if by_reference.len() > headings.len() {
         return by_reference;
@@ -44,10 +43,39 @@ pub(super) fn chapters(key: Key<'_>, titles: bool) -> Vec<Section> {
 /// A chapter's text after its title. `titled` says that the title starts on the heading's line.
 fn after_title(text: &str, titled: bool) -> &str {
     match paragraph(text) {
-        Ok((rest, title)) if is_title(title) => rest,
+        Ok((rest, title))
+            if is_title(title) || (!is_blank(rest) && is_part_of_heading(text, title, titled)) =>
+        {
+            rest
+        }
         _ if titled => line(text).map_or(text, |(rest, _)| rest),
         _ => text,
     }
+}
+
+/// Whether a paragraph that ends as a sentence does is a title all the same: one that starts on
+/// the heading's line and wraps, or a question or a cry on the line under it.
+fn is_part_of_heading(text: &str, paragraph: &str, titled: bool) -> bool {
+    let lines: Vec<&str> = paragraph.lines().take(3).collect();
+    match lines[..] {
+        [first, second] if titled => first.len() > 45 || second.split_whitespace().count() <= 2,
+        [only] => text.lines().take(2).any(|line| line == only) && only.ends_with(['?', '!']),
+        _ => false,
+    }
+}
+
+/// Whether a titled numeral is followed by a title, rather than by an item of a list.
+fn opens_title(style: Style, after_label: &str) -> bool {
+    let text = &after_label[..after_label.floor_char_boundary(2 * LONGEST_TITLE)];
+    paragraph(text).is_ok_and(|(_, title)| match style {
+        Style::TitledRoman => {
+            title.lines().count() <= 2
+                || is_title(title)
+                || title.lines().skip(1).any(|line| heading(line).is_ok())
+        }
+        Style::TitledArabic => title.lines().count() == 1 && is_title(title),
+        _ => true,
+    })
 }
 
 /// The headings in the book's own style, without those of its table of contents.
@@ -59,8 +87,13 @@ fn headings(key: Key<'_>) -> Vec<Heading> {
         let set_off = std::mem::replace(&mut after_blank, is_blank(text));
         if text.len() <= LONGEST_TITLE
             && let Ok((title, (style, number))) = heading(text)
-            && let Ok(number) = u32::try_from(number)
+            && let Some(number) = number.map_or(
+                Some(found.last().map_or(1, |last: &Heading| last.number.saturating_add(1))),
+                |number| number.try_into().ok(),
+            )
             && (set_off || matches!(style, Style::Keyword | Style::Roman))
+            && (title.is_empty()
+                || opens_title(style, &key.text[line.end - title.len()..key.scope.end]))
         {
             let label = Span::new(line.start, line.end - title.len());
             found.push(Heading { style, number, label, titled: !title.is_empty() });
@@ -83,7 +116,9 @@ fn headings(key: Key<'_>) -> Vec<Heading> {
             },
         )
     };
-    let styles = [Style::Arabic, Style::TitledRoman, Style::Roman, Style::Keyword].map(in_style);
+    let styles =
+        [Style::TitledArabic, Style::Arabic, Style::TitledRoman, Style::Roman, Style::Keyword]
+            .map(in_style);
     styles
         .into_iter()
         .max_by_key(|(weight, all)| (*weight, all.len()))

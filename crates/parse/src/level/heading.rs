@@ -5,7 +5,7 @@ use nom::branch::alt;
 use nom::bytes::complete::{tag_no_case, take_while, take_while1};
 use nom::character::complete::{char, one_of, satisfy};
 use nom::combinator::{eof, map_opt, not, opt, peek, verify};
-use nom::sequence::{preceded, terminated};
+use nom::sequence::{delimited, preceded, terminated};
 
 use super::verse::verse_label;
 use crate::lexical::{Parsed, blanks, number, roman};
@@ -29,6 +29,8 @@ const KEYWORDS: &[&str] = &[
     "canto",
     "psalm",
 ];
+/// Words that may stand before a titled Roman numeral.
+const KINDS: &[&str] = &["adventure", "story", "tale", "essay", "lecture"];
 const UNITS: &[&str] = &[
     "one",
     "two",
@@ -64,6 +66,8 @@ pub(super) enum Style {
     TitledRoman,
     /// `12` alone on its line.
     Arabic,
+    /// `12. The Title`, as a paragraph of its own.
+    TitledArabic,
 }
 
 fn word_in<'a>(words: &'static [&str]) -> impl Parser<&'a str, Output = i64, Error = ()> {
@@ -87,20 +91,25 @@ fn label_tail(input: &str) -> Parsed<'_> {
 }
 
 /// A heading's label, at the start of one line. What is left of the line is a title.
-pub(super) fn heading(line: &str) -> Parsed<'_, (Style, i64)> {
+/// `Chapter the Last` has no number.
+pub(super) fn heading(line: &str) -> Parsed<'_, (Style, Option<i64>)> {
     let capital_roman = || preceded(peek(satisfy(|c| c.is_ascii_uppercase())), roman);
     let alone = || (opt(char('.')), blanks, eof);
+    let digits = terminated(number, not(satisfy(char::is_alphanumeric)));
     let numeral =
-        alt((terminated(number, not(satisfy(char::is_alphanumeric))), roman, number_word));
+        alt((alt((digits, roman, number_word)).map(Some), word_in(&["last"]).map(|_| None)));
     let keyword = (word_in(KEYWORDS), opt(char('.')), blanks, opt(tag_no_case("the ")));
     // "Chapter 3 says, ..." in running prose is no heading.
     let not_prose = not(satisfy(|c| c.is_lowercase() || ",;)".contains(c)));
     let label = alt((
         terminated(preceded(keyword, numeral), (label_tail, not_prose))
             .map(|n| (Style::Keyword, n)),
-        terminated(capital_roman(), alone()).map(|n| (Style::Roman, n)),
-        terminated(capital_roman(), (one_of(".:—"), label_tail)).map(|n| (Style::TitledRoman, n)),
-        terminated(number, alone()).map(|n| (Style::Arabic, n)),
+        terminated(capital_roman(), alone()).map(|n| (Style::Roman, Some(n))),
+        delimited(opt((word_in(KINDS), blanks)), capital_roman(), (one_of(".:—"), label_tail))
+            .map(|n| (Style::TitledRoman, Some(n))),
+        terminated(number, alone()).map(|n| (Style::Arabic, Some(n))),
+        terminated(number, (char('.'), satisfy(char::is_whitespace), blanks))
+            .map(|n| (Style::TitledArabic, Some(n))),
     ));
     preceded(take_while(|c: char| c.is_whitespace() || c == '#'), label).parse(line)
 }
@@ -113,6 +122,7 @@ pub(super) fn is_title(paragraph: &str) -> bool {
     }
     let capitals =
         paragraph.chars().any(char::is_uppercase) && !paragraph.chars().any(char::is_lowercase);
-    let bare = paragraph.trim_end_matches(|c: char| c.is_whitespace() || "\"'’”»)]_*".contains(c));
+    let bare =
+        paragraph.trim_end_matches(|c: char| c.is_whitespace() || "\"'’”»)]_*」』".contains(c));
     capitals || !bare.ends_with(['.', '?', '!', '…', '。', '？', '！', '׃'])
 }

@@ -108,7 +108,8 @@ fn number_count(span: Span, found: usize, levels: &[String]) -> Diagnostic {
 
 /// Whether `c` is a mark that people put between the numbers of a code.
 fn is_separator(c: char) -> bool {
-    matches!(c, '.' | ':' | '/' | ',' | ';' | '·') || is_dash(c)
+    matches!(c, '.' | ':' | '/' | ',' | ';' | '·' | '．' | '：' | '／' | '，' | '；' | '、')
+        || is_dash(c)
 }
 
 fn is_dash(c: char) -> bool {

@@ -119,7 +119,8 @@ impl Strict {
 
     /// White space passes through only where it does not separate codes.
     fn may_be_literal(&self, c: char) -> bool {
-        !Classes::BREAK.has(c) && !(c.is_whitespace() && self.between.contains(char::is_whitespace))
+        let separates = c.is_whitespace() && self.between.contains(char::is_whitespace);
+        !separates && !Classes::BREAK.has(c)
     }
 
     /// The characters in a code, if codes are all as wide and have nothing between them.

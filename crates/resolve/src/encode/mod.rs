@@ -143,9 +143,10 @@ impl<'a> Encoder<'a> {
         let mut counter = Counter::new(self.format, self.format.cut(Key::new(&key))?);
         let messages = self.messages(&mut counter, input, &messages, &mut self.rng(), report)?;
         let text = self.format.write_input(&key, &messages).ok_or_else(no_layout)?;
-        let checked = (!report.has_errors())
-            .then(|| Decoder::new(self.format).check(true).run(&text).report)
-            .unwrap_or_default();
+        if report.has_errors() {
+            return Ok(text);
+        }
+        let checked = Decoder::new(self.format).check(true).run(&text).report;
         for departure in
             checked.diagnostics().iter().filter(|found| found.severity != Severity::Note)
         {
@@ -167,7 +168,7 @@ impl<'a> Encoder<'a> {
         report: &mut Report,
     ) -> Result<Vec<Codes>, Diagnostic> {
         let (format, key) = (self.format, counter.key());
-        if let Some(error) = counter.missing_level() {
+        if let Some(error) = counter.missing_level().or_else(|| counter.all_repeated()) {
             return Err(error);
         }
         let pieces = pieces::split(format, key, input, messages);
@@ -224,7 +225,14 @@ impl<'a> Encoder<'a> {
                 None if text.chars().all(|c| self.format.is_literal(c))
                     && !text.contains(['\n', '\r']) =>
                 {
-                    written.push(Written::Text(text))
+                    {
+                        // Text that is one piece in the message stays one piece among the codes.
+                        let start = match written.pop_if(|last| matches!(last, Written::Text(last) if Span::locate(input, last).end == span.start)) {
+                        Some(Written::Text(last)) => span.start - last.len(),
+                        _ => span.start,
+                    };
+                        written.push(Written::Text(&input[start..span.end]));
+                    }
                 }
                 None if matches!(piece, Piece::Space(_)) => dropped.get_or_insert((span, 0)).1 += 1,
                 None => report.push_with(|| self.not_in_key(text, span)),

@@ -9,7 +9,7 @@ use super::codes::Codes;
 use super::judge::{Alphabet, Gives, Judge, Judges, MISS_COST, MISSED};
 use super::letter_model::LetterModel;
 use super::repair::repair;
-use super::variants::{apply, phrase_at};
+use super::variants::{Settings, apply, phrase_at};
 use super::{Lead, Reading, Solver};
 
 /// Evidence against a reading counts for only this share, so that misses and a crib can rank
@@ -22,15 +22,15 @@ pub(super) struct Trial<'a> {
     pub symbols: &'a [u16],
     pub stale: &'a [bool],
     pub repeats: f32,
-    /// Whether its codes spell the crib.
-    pub cribbed: bool,
+    /// If its codes spell the crib: the share of those that are not stale.
+    pub cribbed: Option<f32>,
     /// The nats that it took to choose it.
     pub cost: f32,
 }
 
 impl<'a> Trial<'a> {
     pub fn new(judge: Judge<'a>, codes: &'a Codes, symbols: &'a [u16], cost: f32) -> Self {
-        Self { judge, symbols, stale: &codes.stale, repeats: codes.repeats, cribbed: false, cost }
+        Self { judge, symbols, stale: &codes.stale, repeats: codes.repeats, cribbed: None, cost }
     }
 }
 
@@ -76,11 +76,10 @@ impl Book<'_> {
     pub fn score(&self, trial: &Trial<'_>) -> f32 {
         let prose = trial.judge.evidence(trial.symbols, trial.stale, trial.repeats);
         // Whole words spell a crib far more easily than letters do.
-        let crib = if trial.cribbed && matches!(trial.judge, Judge::Letters(..)) {
-            self.surprise
-        } else {
-            0.0
-        };
+        let crib = trial
+            .cribbed
+            .filter(|_| matches!(trial.judge, Judge::Letters(..)))
+            .map_or(0.0, |fresh| fresh * self.surprise);
         // With a crib there are two ways to convince, and each gets half of the odds.
         let evidence = if self.solver.crib.is_some() {
             prose.max(crib) - 2f32.ln() + TIE_BREAK * prose.min(0.0)
@@ -91,9 +90,8 @@ impl Book<'_> {
         evidence.max(TIE_BREAK * evidence) - MISS_COST * misses as f32 - trial.cost
     }
 
-    pub fn spells_crib(&self, pieces: &[Option<&str>]) -> bool {
-        let text = || pieces.iter().map(|piece| piece.unwrap_or("0")).collect::<String>();
-        self.solver.crib.as_ref().is_some_and(|crib| crib.is_in(&text()))
+    pub fn spells_crib(&self, codes: &Codes, pieces: &[Option<&str>]) -> Option<f32> {
+        self.solver.crib.as_ref()?.spelt_by(pieces, &codes.stale)
     }
 
     /// The setting that starts the count `start` units in: a phrase if there is one, else a number.
@@ -129,7 +127,7 @@ impl Book<'_> {
         let symbols = judge.symbols(&pieces);
         let mut best = (
             self.score(&Trial {
-                cribbed: self.spells_crib(&pieces),
+                cribbed: self.spells_crib(codes, &pieces),
                 ..Trial::new(judge, codes, &symbols, lead.cost)
             }),
             Vec::new(),
@@ -143,7 +141,7 @@ impl Book<'_> {
             .filter(|_| repairing && format.numbering.shifts.is_empty())
         {
             let repaired = repair(&mut counter, &codes.numbers, depth, judge);
-            let cost = lead.cost + repaired.cost + (format.arity() as f32).ln();
+            let cost = lead.repaired_cost() + repaired.cost + (format.arity() as f32).ln();
             let score = self.score(&Trial {
                 stale: &repaired.stale,
                 ..Trial::new(judge, codes, &repaired.symbols, cost)
@@ -173,8 +171,19 @@ impl Book<'_> {
                 shifts.iter().map(|shift| format!("{level}{shift}")).collect::<Vec<_>>().join(","),
             ));
         }
+        let decode = |settings: &Settings| {
+            let format = apply(&solver.definition, settings).build()?;
+            Ok::<_, Report>(Decoder::new(&format).key(self.whole).run(solver.input))
+        };
+        let decoded = decode(&settings)?;
+        // A repair can leave a rule with nothing to do.
+        for at in (1..settings.len()).rev().filter(|_| !shifts.is_empty()) {
+            let simpler = [&settings[..at], &settings[at + 1..]].concat();
+            if decode(&simpler)?.text == decoded.text {
+                settings = simpler;
+            }
+        }
         let definition = apply(&solver.definition, &settings);
-        let decoded = Decoder::new(&definition.build()?).key(self.whole).run(solver.input);
         let message = decoded.text.trim_end_matches('\n').to_owned();
         let has_crib = solver.crib.as_ref().is_none_or(|crib| crib.is_in(&message));
         Ok(Reading {

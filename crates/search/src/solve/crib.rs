@@ -34,6 +34,20 @@ impl Crib {
         squashed(message).contains(&self.plain)
     }
 
+    /// If the pieces spell it: the share of those that do which are not stale.
+    pub fn spelt_by(&self, pieces: &[Option<&str>], stale: &[bool]) -> Option<f32> {
+        let (mut text, mut fresh) = (String::new(), Vec::new());
+        for (piece, stale) in pieces.iter().zip(stale) {
+            text += &piece.map_or_else(|| "?".to_owned(), squashed);
+            fresh.resize(text.len(), !stale);
+        }
+        let at = text.find(&self.plain)?;
+        Some(
+            fresh[at..at + self.plain.len()].iter().filter(|&&fresh| fresh).count() as f32
+                / self.plain.len() as f32,
+        )
+    }
+
     /// The symbols of the codes that spell it.
     pub fn symbols(&self, judge: Judge<'_>) -> Vec<u16> {
         let mut buffer = String::new();

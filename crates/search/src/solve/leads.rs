@@ -7,12 +7,17 @@ use std::cmp::Ordering;
 
 use ottendorf_parse::Format;
 
+use super::Reading;
 use super::book::{Book, Trial};
 use super::codes::Codes;
 use super::judge::Gives;
-use super::rules::{Rules, SAMPLE};
+use super::rules::{Reach, Rules, SAMPLE};
 use super::sweep::Sweep;
 use super::variants::{self, Settings, Variant, apply};
+
+/// The nats that it takes to name any rules at a likely start, as if they shared a tenth of the
+/// search equally. No search has as many as a million of them.
+const ANY_RULES: f32 = 16.2;
 
 /// A promising choice of rules and start in some book, not yet decoded.
 #[derive(Clone, Debug)]
@@ -31,6 +36,11 @@ pub struct Lead {
 }
 
 impl Lead {
+    /// Its cost once repaired. The misses that a repair removes no longer count against it.
+    pub(super) fn repaired_cost(&self) -> f32 {
+        if self.start == 0 { self.cost.min(ANY_RULES) } else { self.cost }
+    }
+
     /// Orders leads from the best, whatever their books.
     pub fn order(&self, other: &Self) -> Ordering {
         other.cribbed.cmp(&self.cribbed).then(other.promise.total_cmp(&self.promise))
@@ -43,14 +53,20 @@ fn log_sum(logs: impl Iterator<Item = f32> + Clone) -> f32 {
     largest + logs.map(|log| (log - largest).exp()).sum::<f32>().ln()
 }
 
+fn with_share(mut leads: Vec<Lead>, share: f32) -> Vec<Lead> {
+    leads.iter_mut().for_each(|lead| {
+        (lead.cost, lead.promise) = (lead.cost - share.ln(), lead.promise + share.ln())
+    });
+    leads
+}
+
 impl Book<'_> {
     /// The best `limit` leads of the book, best first.
     pub fn leads(&self, limit: usize) -> Vec<Lead> {
-        let (mut leads, swept) = (self.at_likely_starts(), self.at_every_start());
-        let share = if leads.is_empty() || swept.is_empty() { 0.0 } else { 2f32.ln() };
-        leads.extend(swept);
-        for lead in &mut leads {
-            (lead.cost, lead.promise) = (lead.cost + share, lead.promise - share);
+        let mut leads = with_share(self.at_likely_starts(Reach::Near), 0.5);
+        leads.extend(with_share(self.at_every_start(), 0.35));
+        if leads.iter().all(|lead| f64::from(lead.promise) < Reading::needed(1)) {
+            leads.extend(with_share(self.at_likely_starts(Reach::Far), 0.05));
         }
         leads.sort_by(Lead::order);
         leads.truncate(limit);
@@ -67,12 +83,14 @@ impl Book<'_> {
         let repairable = trial
             .judge
             .promise(trial.symbols, trial.stale)
-            .map(|gain| gain - trial.cost)
+            .map(|gain| {
+                gain - if start == 0 { trial.cost.min(ANY_RULES / 2.0) } else { trial.cost }
+            })
             .filter(|&gain| gain > 0.0);
         let promise = repairable.into_iter().fold(self.score(trial), f32::max);
         Lead {
             promise,
-            cribbed: trial.cribbed,
+            cribbed: trial.cribbed.is_some(),
             cost: trial.cost,
             group,
             language,
@@ -81,11 +99,11 @@ impl Book<'_> {
         }
     }
 
-    fn at_likely_starts(&self) -> Vec<Lead> {
+    fn at_likely_starts(&self, reach: Reach) -> Vec<Lead> {
         let definition = &self.solver.definition;
         let starts = variants::starts(definition, self.key);
         let search = |(group, codes)| {
-            Rules::search(definition, codes, self.key, &starts)
+            Rules::search(definition, codes, self.key, &starts, reach)
                 .into_iter()
                 .map(move |(branch, gives)| (group, branch, gives))
         };
@@ -98,7 +116,8 @@ impl Book<'_> {
                 .iter()
                 .map(|place| place.map(|place| place.of(self.key.text)))
                 .collect();
-            let (judges, cribbed) = (self.judges.all(gives), self.spells_crib(&pieces));
+            let (judges, cribbed) =
+                (self.judges.all(gives), self.spells_crib(&self.solver.codes[group], &pieces));
             let cost = total - branch.weight() + (judges.len() as f32).ln();
             for (language, &judge) in judges.iter().enumerate() {
                 let symbols = judge.symbols(&pieces);
@@ -160,8 +179,12 @@ impl Book<'_> {
                 let cost = total + format.rarity + ((sweep.units * judges.len()) as f32).ln();
                 for start in sweep.best_starts(&crib) {
                     let symbols: Vec<u16> = sweep.symbols(start).take(SAMPLE).collect();
-                    let cribbed = !crib.is_empty()
-                        && symbols.windows(crib.len()).any(|window| window == crib);
+                    let spelt =
+                        symbols.windows(crib.len().max(1)).position(|window| window == crib);
+                    let fresh = |at: usize| {
+                        codes.stale[at..at + crib.len()].iter().filter(|&&stale| !stale).count()
+                    };
+                    let cribbed = spelt.map(|at| fresh(at) as f32 / crib.len() as f32);
                     let trial = Trial { cribbed, ..Trial::new(judge, codes, &symbols, cost) };
                     leads.push(self.lead(&trial, (group, language), &format.settings, start));
                 }

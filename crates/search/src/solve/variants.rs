@@ -1,6 +1,6 @@
 //! The ways of counting one level that a search tries, and where it tries starting.
 
-use ottendorf_parse::{Definition, Format, Key, Level, Span, gutenberg_body, phrase_places};
+use ottendorf_parse::{Definition, Format, Key, Level, Span, phrase_places};
 
 /// Settings that a reading adds to those the user gave.
 pub type Settings = Vec<(&'static str, String)>;
@@ -80,9 +80,8 @@ pub(super) fn starts<'a>(definition: &Definition, key: Key<'a>) -> Vec<Variant<K
     if definition.get("from").is_some() {
         return starts;
     }
-    let body = gutenberg_body(key)
-        .filter(|_| definition.get("body").is_none())
-        .map(|(_, body)| key.within(body));
+    let has_header = definition.get("body").is_none() && key.gutenberg_header().is_some();
+    let body = has_header.then(|| key.body());
     starts.extend(body.map(|value| Variant {
         settings: vec![("body", "true".to_owned())],
         rarity: 0.3,

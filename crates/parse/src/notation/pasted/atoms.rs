@@ -100,7 +100,10 @@ fn atom<'a>(options: &Pasted, input: &'a str) -> Parsed<'a, (Form, i64)> {
                 .all(|c| c.is_ascii_digit() || is_disguised(c))
                 .then(|| digits_value(&undisguised(word), 10))?
         });
-    let suffix = verify(word, |word: &str| !word.contains(|c: char| c.is_numeric()));
+    // A scanner reads 5, 8, 2 and 6 as these capitals, so they are no suffixes.
+    let suffix = verify(word, |word: &str| {
+        !word.contains(char::is_numeric) && !["S", "B", "Z", "G"].contains(&word)
+    });
     alt((
         terminated(numeral(), word_end).map(|value| (Form::Digits, value)),
         only_if(options.letters, |input| alt((letter, number)).parse(input))
@@ -129,7 +132,10 @@ fn link(gap: &str) -> Link {
     let (separator, doubled) = match parsed {
         Ok((_, (_, Some(found), _))) => found,
         Ok(_) => (if tight { Link::NOTHING } else { ' ' }, false),
-        Err(_) => (Link::BROKEN, false),
+        // Some other single mark, such as `|` or `_`, can be a message's separator too.
+        Err(_) => {
+            (gap.parse().ok().filter(|c| !"()[]{}".contains(*c)).unwrap_or(Link::BROKEN), false)
+        }
     };
     Link { separator, tight, doubled, new_line: !tight && gap.contains(['\n', '\r']) }
 }

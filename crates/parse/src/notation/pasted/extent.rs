@@ -22,6 +22,34 @@ fn is_fence(line: &str) -> bool {
     ["```", "~~~"].contains(&line.trim())
 }
 
+/// Whether a line is a date such as `12 March 1885`, or a time such as `10:15 am`.
+fn is_date(line: &str) -> bool {
+    const WORDS: &[&str] = &[
+        "january",
+        "february",
+        "march",
+        "april",
+        "may",
+        "june",
+        "july",
+        "august",
+        "september",
+        "october",
+        "november",
+        "december",
+        "am",
+        "pm",
+    ];
+    let mut words = line
+        .split(|c: char| !c.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase);
+    let known = |word: String| {
+        WORDS.iter().any(|known| *known == word || (word.len() >= 3 && known.starts_with(&word)))
+    };
+    words.next().is_some_and(known) && words.next().is_none()
+}
+
 /// The message and its runs: from the first line that is mostly codes (failing that, has any) to
 /// the end of the paragraph with the last such line.
 pub(super) fn message(
@@ -36,10 +64,11 @@ pub(super) fn message(
     let mut slips: Option<usize> = None;
     let mut pending = runs.iter().peekable();
     for line in line_spans(text, body) {
-        let (mut own, mut foreign) = (0, 0);
+        let (mut own, mut foreign, mut count) = (0, 0, 0);
         while let Some(run) = pending.next_if(|run| atoms[run.first].span.start < line.end) {
-            *(if matches!(run.verdict, Verdict::Foreign(_)) { &mut foreign } else { &mut own }) +=
-                letters(run.span(atoms));
+            let is_foreign = matches!(run.verdict, Verdict::Foreign(_));
+            *(if is_foreign { &mut foreign } else { &mut own }) += letters(run.span(atoms));
+            count += 1;
         }
         let grown = |so_far: Option<Span>| {
             Span::new(so_far.map_or(slips.unwrap_or(line.start), |span| span.start), line.end)
@@ -47,7 +76,8 @@ pub(super) fn message(
         let all = if own + foreign > 0 { letters(line) } else { usize::MAX };
         if own > 0 {
             any = Some(grown(any));
-            mostly = if 2 * (own + foreign) >= all { Some(grown(mostly)) } else { mostly };
+            let is_mostly = 2 * (own + foreign) >= all && !(count < 3 && is_date(line.of(text)));
+            mostly = if is_mostly { Some(grown(mostly)) } else { mostly };
         }
         slips = (own == 0 && foreign == all).then(|| slips.unwrap_or(line.start));
     }

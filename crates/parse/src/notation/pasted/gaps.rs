@@ -1,6 +1,7 @@
 //! The text between pasted codes: punctuation to ignore, spaces, and text to pass through.
 
 use super::Slash;
+use super::enumeration::list_number;
 use crate::class::is_invisible;
 use crate::notation::{Sink, Token, is_separator};
 use crate::{Span, line_spans};
@@ -10,6 +11,8 @@ const SAMPLE: usize = 1000;
 
 pub(super) struct Gaps<'a> {
     slash: Slash,
+    /// Whether lines start with the numbers of a list.
+    numbered: bool,
     text: &'a str,
     /// The punctuation that stands in at least half of the gaps.
     usual: Vec<char>,
@@ -24,7 +27,12 @@ fn is_unseen(c: char) -> bool {
 }
 
 impl<'a> Gaps<'a> {
-    pub fn new(slash: Slash, text: &'a str, codes: impl Iterator<Item = Span>) -> Self {
+    pub fn new(
+        slash: Slash,
+        numbered: bool,
+        text: &'a str,
+        codes: impl Iterator<Item = Span>,
+    ) -> Self {
         let codes: Vec<Span> = codes.take(SAMPLE).collect();
         let gaps: Vec<&str> =
             codes.windows(2).map(|pair| &text[pair[0].end..pair[1].start]).collect();
@@ -42,8 +50,9 @@ impl<'a> Gaps<'a> {
         };
         Self {
             slash,
+            numbered,
             text,
-            usual: ".:-–—/,;·|{}<>\"'*•".chars().filter(is_usual).collect(),
+            usual: ".:-–—/,;·|{}<>\"'“”‘’«»*•，；、".chars().filter(is_usual).collect(),
             inner: codes.first().and_then(|code| code.of(text).chars().find(|&c| is_separator(c))),
             passed: None,
         }
@@ -76,6 +85,7 @@ impl<'a> Gaps<'a> {
             text = leading;
         }
         for line in line_spans(self.text, Span::locate(self.text, text)) {
+            let line = self.without_margin(line);
             let mut start = line.start;
             for (at, _) in line
                 .of(self.text)
@@ -98,6 +108,16 @@ impl<'a> Gaps<'a> {
             }
             self.pass(Span::new(start, line.end), sink);
         }
+    }
+
+    /// Part of a line, without the quote marks of a mail or the number of a list that open it.
+    fn without_margin(&self, part: Span) -> Span {
+        if part.start > 0 && !self.text[..part.start].ends_with(['\n', '\r']) {
+            return part;
+        }
+        let rest = part.of(self.text).trim_start_matches(['>', ' ']);
+        let listed = list_number(rest).ok().filter(|_| self.numbered);
+        Span::locate(self.text, listed.map_or(rest, |(rest, _)| rest))
     }
 
     fn pass(&mut self, span: Span, sink: &mut dyn Sink) {

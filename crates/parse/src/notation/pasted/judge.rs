@@ -69,9 +69,9 @@ impl<'a> Judge<'a> {
                     .help("a number is missing or extra somewhere in the list"))
             }
             _ if run.len == self.levels.len() => Ok(()),
-            _ if run.len == 2
-                && self.levels.len() == 1
-                && self.atoms[run.first + 1].link.separator == '-' =>
+            _ if run.len == self.levels.len() + 1
+                && run.of(self.atoms)[1..].iter().position(|atom| atom.link.separator == '-')
+                    == Some(run.len - 2) =>
             {
                 Err(number_count(span, run.len, self.levels)
                     .help("if this is a range, add `--ranges`"))

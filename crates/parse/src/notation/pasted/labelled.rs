@@ -1,15 +1,16 @@
 //! Codes whose numbers name their levels: `p12 l3 w4`, `page 12, line 3, word 4`.
 
 use nom::Parser;
-use nom::bytes::complete::{take_while, take_while1};
-use nom::character::complete::one_of;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_while, take_while1};
+use nom::character::complete::{char, one_of};
 use nom::combinator::opt;
 use nom::sequence::preceded;
 
 use super::atoms::{Atom, Form, Link};
 use super::runs::{Found, Run, Verdict};
 use crate::Span;
-use crate::lexical::{Parsed, blanks, number};
+use crate::lexical::{Parsed, blanks, number, taken};
 use crate::lookalike::is_disguised;
 
 /// Names that are not the start of a level's own.
@@ -31,11 +32,16 @@ fn names(level: &str, label: &str) -> bool {
 fn labelled_number(input: &str) -> Parsed<'_, (&str, i64)> {
     let value = (opt(one_of("-−")), number)
         .map(|(sign, value)| if sign.is_some() { -value } else { value });
-    (take_while1(char::is_alphabetic), preceded((opt(one_of(".:=#")), blanks), value)).parse(input)
+    (
+        take_while1(char::is_alphabetic),
+        preceded((opt(char('"')), opt(one_of(".:=#")), blanks), value),
+    )
+        .parse(input)
 }
 
 fn joint(input: &str) -> Parsed<'_> {
-    take_while(|c| " \t,.:;/-".contains(c)).parse(input)
+    let marks = take_while(|c| " \t,.:;/-\"".contains(c));
+    taken((marks, opt(alt((tag("of "), tag("in "), tag("on "))))))(input)
 }
 
 /// For each level, its column, if the text `before` a message ends with a heading such as

@@ -1,14 +1,16 @@
 //! Codes as people post them: any one notation, among prose, titles and mail armour.
 //!
 //! `atoms` cuts the text into words and numbers, `runs` finds the notation and groups the numbers
-//! by it, `extent` finds where the message starts and ends, and `gaps` decides what the text
+//! by it, `lists` cuts up flat lists, `extent` finds where the message starts and ends, and `gaps` decides what the text
 //! between codes means.
 
 mod atoms;
+mod enumeration;
 mod extent;
 mod gaps;
 mod judge;
 mod labelled;
+mod lists;
 mod runs;
 
 use super::{Code, Sink, Token};
@@ -44,7 +46,8 @@ pub(crate) struct Pasted {
 impl Pasted {
     pub fn read(&self, text: &str, span: Span, sink: &mut dyn Sink) {
         let body = extent::without_armour(text, span);
-        let atoms = atoms::atoms(self, text, body);
+        let mut atoms = atoms::atoms(self, text, body);
+        let numbered = enumeration::remove(text, &mut atoms, self.levels.len());
         let found = runs::runs(self, text, &atoms);
         let Some((message, runs)) = extent::message(text, body, &found.atoms, found.runs) else {
             let mut example = String::new();
@@ -56,9 +59,10 @@ impl Pasted {
             );
             return sink.token(Token::Remark(error));
         };
-        let (atoms, runs) = (&found.atoms, runs::regrouped(self, text, &found.atoms, runs));
+        let (atoms, runs) = (&found.atoms, lists::regrouped(self, text, &found.atoms, runs));
         let judge = judge::Judge::new(self, text, atoms, &runs);
-        let mut gaps = Gaps::new(self.slash, text, runs.iter().map(|run| run.span(atoms)));
+        let mut gaps =
+            Gaps::new(self.slash, numbered, text, runs.iter().map(|run| run.span(atoms)));
         let columns = labelled::columns(&self.levels, &text[body.start..message.start]);
         let (mut done, mut code) = (message.start, Code::default());
         for run in &runs {
@@ -80,14 +84,19 @@ impl Pasted {
         }
         gaps.read(Span::new(done, message.end), true, sink);
         let around = [Span::new(span.start, message.start), Span::new(message.end, span.end)];
-        if let Some(note) = summary(text, around, gaps.passed) {
+        if let Some(note) = summary(text, around, numbered, gaps.passed) {
             sink.token(Token::Remark(note));
         }
     }
 }
 
 /// One note on what was skipped around the message and passed through inside it.
-fn summary(text: &str, around: [Span; 2], passed: Option<(Span, usize)>) -> Option<Diagnostic> {
+fn summary(
+    text: &str,
+    around: [Span; 2],
+    numbered: bool,
+    passed: Option<(Span, usize)>,
+) -> Option<Diagnostic> {
     let filled = |span| {
         crate::line_spans(text, span).map(|line| line.trimmed(text)).filter(|line| !line.is_empty())
     };
@@ -100,6 +109,7 @@ fn summary(text: &str, around: [Span; 2], passed: Option<(Span, usize)>) -> Opti
     let mut parts = Vec::from_iter(
         (!skipped.is_empty()).then(|| format!("skipped {} the codes", skipped.join(" and "))),
     );
+    parts.extend(numbered.then(|| "skipped the numbers of the list".to_owned()));
     parts.extend(
         passed.map(|(_, count)| format!("passed {} of text through", counted(count, "piece"))),
     );
@@ -107,6 +117,9 @@ fn summary(text: &str, around: [Span; 2], passed: Option<(Span, usize)>) -> Opti
     match passed {
         Some((first, 1)) => Some(note.at(first, "copied into the message")),
         Some((first, _)) => Some(note.at(first, "the first text copied into the message")),
-        None => Some(note.at(around.into_iter().flat_map(filled).next()?, "not read as codes")),
+        None => match around.into_iter().flat_map(filled).next() {
+            Some(line) => Some(note.at(line, "not read as codes")),
+            None => numbered.then_some(note),
+        },
     }
 }

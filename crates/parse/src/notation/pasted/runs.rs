@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use super::atoms::{Atom, Form, Link};
-use super::{Commas, Pasted, labelled};
+use super::{Pasted, labelled};
 use crate::Span;
+use crate::notation::is_separator;
 
 /// A line with this many numbers is a wrapped list, not one long code.
-const LIST: usize = 7;
+pub(super) const LIST: usize = 7;
 
 /// What grouping already knows about a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +32,7 @@ pub(super) struct Run {
 }
 
 impl Run {
-    fn plain(first: usize, len: usize) -> Self {
+    pub fn plain(first: usize, len: usize) -> Self {
         Self { first, len, verdict: Verdict::Plain }
     }
 
@@ -65,7 +66,16 @@ pub(super) fn runs<'a>(options: &Pasted, text: &str, atoms: &'a [Atom]) -> Found
             .filter(|run| is_bare(&atoms[run.first]))
             .collect(),
         _ => chains(atoms, |a, b| {
-            a.has_digits() && b.has_digits() && is_tight(b.link) && b.link.separator != '/'
+            // A slash next to other separators is between words.
+            let slash_between = b.link.separator == '/'
+                && a.link.tight
+                && a.link.separator != '/'
+                && is_separator(a.link.separator);
+            a.has_digits()
+                && b.has_digits()
+                && b.link.tight
+                && is_separator(b.link.separator)
+                && !slash_between
         })
         .filter(|run| atoms[run.first].has_digits() || is_garbled(text, &atoms[run.first]))
         .collect(),
@@ -166,7 +176,10 @@ fn in_notation(
         while run.len < arity
             && let Some(next) = pieces.next_if(|next| {
                 let link = atoms[next.first].link;
-                let joins = !link.new_line && (is_tight(link) || link.separator == separator);
+                let bracketed = text[..atoms[run.first].span.start].ends_with(['(', '['])
+                    && link.separator != Link::BROKEN;
+                let joins =
+                    !link.new_line && (is_tight(link) || link.separator == separator || bracketed);
                 next.first == run.first + run.len && run.len + next.len <= arity && joins
             })
         {
@@ -176,13 +189,40 @@ fn in_notation(
                 run.verdict = Verdict::Foreign(separator);
             }
         }
+        // `4:2-5` is a range or a slip, not a code and a negative number.
+        let dashed = |next: &Run| {
+            next.len == 1
+                && next.first == run.first + run.len
+                && atoms[next.first].link.tight
+                && atoms[next.first].link.separator == '-'
+        };
+        if run.len == arity && pieces.next_if(dashed).is_some() {
+            run.len += 1;
+        }
         if run.len < arity && run.verdict != Verdict::Plain {
             runs.extend(parts.into_iter().flatten().flatten().filter(|part| part.len > 1));
-        } else if run.len > 1 || (!tight && ends_list(atoms, run, runs.last())) {
+        } else if run.len > 1
+            || (!tight && ends_list(atoms, run, runs.last()))
+            || is_stump(text, &atoms[run.first], separator)
+        {
             runs.push(run);
         }
     }
+    // `5:3.1 6:1.2` keeps to one notation, though it has two separators.
+    let pattern = |run: &Run| run.of(atoms)[1..].iter().map(|atom| atom.link.separator);
+    if runs.iter().all(|run| run.verdict != Verdict::Plain && pattern(run).eq(pattern(&runs[0]))) {
+        runs.iter_mut().for_each(|run| run.verdict = Verdict::Plain);
+    }
     runs
+}
+
+/// `6:` or `:1` among codes with colons: what is left of a code, not a lone number. Other
+/// separators are also ordinary punctuation.
+fn is_stump(text: &str, atom: &Atom, separator: char) -> bool {
+    let (before, after) = (&text[..atom.span.start], &text[atom.span.end..]);
+    ":·|".contains(separator)
+        && !atom.in_prose
+        && (before.ends_with(separator) || after.starts_with(separator))
 }
 
 /// Whether a lone number is the last line of a wrapped list.
@@ -222,74 +262,4 @@ fn without_words(text: &str, atoms: &[Atom], mut run: Run, arity: usize) -> Opti
         (run.first, run.len) = (run.first + 1, run.len - 1);
     }
     Some(run)
-}
-
-/// The message's runs, with a flat list cut into codes.
-pub(super) fn regrouped(options: &Pasted, text: &str, atoms: &[Atom], runs: Vec<Run>) -> Vec<Run> {
-    let arity = options.levels.len();
-    if runs.iter().all(|run| run.len == arity || run.verdict == Verdict::Labelled) {
-        return runs;
-    }
-    if arity == 1 {
-        return single_numbers(options, text, atoms, &runs);
-    }
-    let separator =
-        runs.iter().find(|run| run.len > 1).map(|run| atoms[run.first + 1].link.separator);
-    let long = matches!(separator, Some(' ' | ',' | ';')) && runs.iter().any(|run| run.len >= LIST);
-    let continues = |a: &Run, b: &Run| {
-        let link = atoms[b.first].link;
-        let same = Some(link.separator) == separator && link.separator != ' ';
-        a.first + a.len == b.first && link.new_line && (same || (long && link.separator == ' '))
-    };
-    let lists: Vec<Run> = runs
-        .chunk_by(continues)
-        .map(|list| Run { len: list.iter().map(|run| run.len).sum(), ..list[0] })
-        .collect();
-    let mostly_right = 2 * runs.iter().filter(|run| run.len == arity).count() > runs.len();
-    if mostly_right || !(long || (lists.len() == 1 && lists[0].len >= 2 * arity)) {
-        return runs;
-    }
-    let groups = |list: Run| {
-        (0..list.len).step_by(arity).map(move |at| match list.len - at {
-            left if left < arity => {
-                Run { first: list.first + at, len: left, verdict: Verdict::Leftover }
-            }
-            _ => Run::plain(list.first + at, arity),
-        })
-    };
-    lists.into_iter().flat_map(groups).collect()
-}
-
-/// For an address of one number: cuts up the runs that are lists, and leaves the rest to fail.
-fn single_numbers(options: &Pasted, text: &str, atoms: &[Atom], runs: &[Run]) -> Vec<Run> {
-    let longest = runs.iter().map(|run| run.len).max().unwrap_or(0);
-    let uniform = runs.len() > 1 && longest < LIST && runs.iter().all(|run| run.len == longest);
-    let breaks = || runs.iter().skip(1).map(|run| atoms[run.first].link);
-    let wrapped = breaks().all(|link| link.new_line || link.separator == '/');
-    // Short lines such as `28-4-17` are codes of several numbers, not a wrapped list.
-    let one_list = wrapped && (longest >= LIST || breaks().all(|link| link.separator == '/'));
-    let mut singles = Vec::new();
-    for run in runs {
-        let (first, rest) = (&atoms[run.first], &run.of(atoms)[1..]);
-        let grouped = |atom: &Atom| atom.link.separator == ',' && atom.span.len() == 3;
-        let could_be_one =
-            !rest.is_empty() && rest.len() < 3 && first.span.len() <= 3 && rest.iter().all(grouped);
-        let padded =
-            || rest.iter().any(|atom| atom.span.of(text).starts_with('0')) && first.span.len() < 3;
-        let listed = rest.iter().all(|atom| matches!(atom.link.separator, ',' | ';'));
-        if options.commas.is_none()
-            && could_be_one
-            && (!wrapped || longest < 3 && runs.len() > 1 || padded())
-        {
-            singles.push(Run { verdict: Verdict::Thousands, ..*run });
-        } else if (!uniform && (listed || one_list))
-            || (listed && options.commas == Some(Commas::Separators))
-            || rest.iter().all(|atom| atom.link.separator == Link::NOTHING)
-        {
-            singles.extend((run.first..run.first + run.len).map(|at| Run::plain(at, 1)));
-        } else {
-            singles.push(*run);
-        }
-    }
-    singles
 }
