@@ -13,7 +13,8 @@ pub struct Report {
     kept: Vec<Diagnostic>,
     counts: [usize; 3],
     omitted: [usize; 3],
-    edits: Vec<Edit>,
+    /// The repairs of errors, and of warnings.
+    edits: [Vec<Edit>; 2],
 }
 
 impl Report {
@@ -22,7 +23,8 @@ impl Report {
 
     /// Adds a diagnostic.
     pub fn push(&mut self, diagnostic: Diagnostic) {
-        self.edits.extend(diagnostic.fix.as_deref().cloned());
+        let of_warning = usize::from(diagnostic.severity != Severity::Error);
+        self.edits[of_warning].extend(diagnostic.fix.as_deref().cloned());
         self.keep(diagnostic);
     }
 
@@ -49,7 +51,7 @@ impl Report {
     /// Adds everything in another report.
     pub fn append(&mut self, other: Self) {
         other.kept.into_iter().for_each(|diagnostic| self.keep(diagnostic));
-        self.edits.extend(other.edits);
+        self.edits.iter_mut().zip(other.edits).for_each(|(own, more)| own.extend(more));
         for (severity, omitted) in other.omitted.into_iter().enumerate() {
             self.counts[severity] += omitted;
             self.omitted[severity] += omitted;
@@ -98,8 +100,17 @@ impl Report {
         self.kept.insert(0, cause);
     }
 
+    /// Forgets every repair.
+    pub fn forget_repairs(&mut self) {
+        self.edits = Default::default();
+        self.kept.iter_mut().for_each(|diagnostic| diagnostic.fix = None);
+    }
+
     /// Makes every warning an error.
     pub fn deny_warnings(&mut self) {
+        if !self.has_errors() {
+            self.edits.swap(0, 1);
+        }
         for warning in self.kept.iter_mut().filter(|d| d.severity == Severity::Warning) {
             warning.severity = Severity::Error;
         }
@@ -114,14 +125,20 @@ impl Report {
         self.kept.sort_by_key(|d| (d.severity, d.labels.first().map(|l| (l.origin, l.span.start))));
     }
 
-    /// How many repairs there are.
+    /// The repairs to make now. While there are errors, a warning may stem from one, so its repair
+    /// waits.
+    fn edits(&self) -> &[Edit] {
+        &self.edits[usize::from(!self.has_errors())]
+    }
+
+    /// How many repairs there are to make now.
     pub fn repairs(&self) -> usize {
-        self.edits.len()
+        self.edits().len()
     }
 
     /// The input with the repairs applied. Of two that overlap, the earlier is applied.
     pub fn repaired(&self, input: &str) -> String {
-        let mut edits: Vec<&Edit> = self.edits.iter().collect();
+        let mut edits: Vec<&Edit> = self.edits().iter().collect();
         edits.sort_by_key(|edit| edit.span);
         let (mut text, mut done) = (String::with_capacity(input.len()), 0);
         for edit in edits {

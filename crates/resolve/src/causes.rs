@@ -18,17 +18,93 @@ pub(crate) fn explain(decoder: &Decoder<'_>, input: &str, decoded: &mut Decoded)
     let lost = errors > 0
         && (2 * errors >= tally.codes
             || decoded.report.errors().any(|error| is_layout_error(error.kind)));
-    if lost && let Some(cause) = swapped_lines(decoder, input) {
-        decoded.report = cause.into();
-    } else if lost
-        && decoded.report.repairs() < errors
-        && let Some(cause) = other_format(decoder, input, decoded)
-    {
+    let unrepaired = decoded.report.repairs() < errors
+        && (2 * (tally.malformed + tally.misses) > tally.codes
+            || decoded.report.errors().any(|error| is_layout_error(error.kind)));
+    let cause = lost.then(|| {
+        let order = swapped_lines(decoder, input).or_else(|| wrapped_line(decoder, input));
+        order.or_else(|| {
+            unrepaired.then(|| {
+                other_format(decoder, input, decoded).or_else(|| plain_message(decoded, input))
+            })?
+        })
+    });
+    if let Some(cause) = cause.flatten() {
         decoded.report = cause.into();
     } else {
         same_mistake(decoded);
         misses(decoder, input, decoded);
     }
+}
+
+/// Warns of counts that lead to no error, but that the lines of the input contradict.
+pub(crate) fn doubtful_counts(decoder: &Decoder<'_>, input: &str, decoded: &mut Decoded) {
+    let doubted = decoder.check(false).trace(false).pass(input, true).report;
+    let mut miscounts =
+        doubted.errors().filter(|error| error.kind == Kind::WrongCount).cloned().peekable();
+    if miscounts.peek().is_some() {
+        // Laying the input out by its counts would hide the mistake.
+        decoded.report.forget_repairs();
+    }
+    decoded.report.extend(miscounts.map(|mut warning| {
+        warning.severity = Severity::Warning;
+        warning.help("the input was read by its counts, as a contestant's program would, but its lines suggest otherwise")
+    }));
+}
+
+/// One of the two lines broken into several.
+fn wrapped_line(decoder: &Decoder<'_>, input: &str) -> Option<Diagnostic> {
+    const MOST_LINES: usize = 60;
+    let lines: Vec<Span> = filled_lines(input).take(MOST_LINES + 1).collect();
+    if decoder.key.is_some()
+        || !decoder.format.has_two_lines()
+        || !(3..=MOST_LINES).contains(&lines.len())
+        || input.len() > 1 << 20
+    {
+        return None;
+    }
+    let joined = |lines: &[Span], glue| {
+        lines.iter().map(|line| line.of(input)).collect::<Vec<_>>().join(glue)
+    };
+    let mends = |&(split, glue): &(usize, &'static str)| {
+        !decoder
+            .pass(
+                &format!("{}\n{}", joined(&lines[..split], " "), joined(&lines[split..], glue)),
+                false,
+            )
+            .report
+            .has_errors()
+    };
+    let (split, _) = (1..lines.len()).flat_map(|split| [(split, " "), (split, "")]).find(mends)?;
+    let (which, broken) = if split > 1 { ("first", lines[0]) } else { ("second", lines[1]) };
+    let error = Diagnostic::error(
+        Kind::TrailingInput,
+        format!("the input has {} lines, and the format has two", lines.len()),
+    );
+    Some(
+        error
+            .at(Span::at(broken.end), format!("the {which} line seems to be wrapped here"))
+            .help("join the wrapped line up again"),
+    )
+}
+
+/// Words where the codes should be.
+fn plain_message(decoded: &Decoded, input: &str) -> Option<Diagnostic> {
+    let (first, tally) = (decoded.report.errors().next()?, &decoded.tally);
+    let start = first
+        .labels
+        .first()
+        .filter(|_| tally.malformed == tally.codes && tally.codes > 1)?
+        .span
+        .start;
+    let line = line_spans(input, Span::new(start, input.len())).next()?;
+    (decoded.report.errors().all(|error| error.kind == Kind::MalformedCode)
+        && !line.of(input).contains(char::is_numeric))
+    .then(|| {
+        Diagnostic::error(Kind::MalformedCode, "expected codes, found plain text")
+            .at(line, "no codes here")
+            .help("to turn a message into codes, use `encode`")
+    })
 }
 
 fn is_layout_error(kind: Kind) -> bool {
@@ -66,7 +142,11 @@ fn other_format(decoder: &Decoder<'_>, input: &str, decoded: &Decoded) -> Option
         return None;
     }
     let (name, place) = BUILT_IN.iter().find_map(|(name, _)| {
-        let format = Format::named(name).ok().filter(Format::reads_key)?;
+        // A format that lets much through is likely only if its mark for a space is there.
+        let is_likely = |format: &Format| {
+            format.reads_key() && format.space().is_none_or(|mark| input.contains(mark))
+        };
+        let format = Format::named(name).ok().filter(is_likely)?;
         let other = Decoder::new(&format).pass(input, false);
         Some((
             name,

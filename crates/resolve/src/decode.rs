@@ -112,6 +112,8 @@ impl<'a> Decoder<'a> {
             && self.format.has_counts()
         {
             decoded = self.pass(input, true);
+        } else if decoded.tally.irregular {
+            causes::doubtful_counts(self, input, &mut decoded);
         }
         causes::explain(self, input, &mut decoded);
         decoded.report.sort();
@@ -153,9 +155,9 @@ impl<'a> Decoder<'a> {
             Reading { without_key: self.key.is_some(), plain: false, doubt, check: self.check };
         let mut cases = Cases::new(self.format, input, reading);
         while let Some(case) = cases.next(&mut decoded.report) {
-            let (counter, _) = keys.counter(case.key)?;
-            Message::new(self, input, counter, decoded).decode(case.codes)?;
+            Message::new(self, input, keys.counter(case.key)?, decoded).decode(case)?;
         }
+        decoded.tally.irregular = cases.is_irregular();
         if decoded.tally.cases == 0 && self.key.is_some() {
             decoded.report.push(crate::message::no_codes(Span::at(0)));
         }
@@ -195,9 +197,9 @@ impl<'a> Keys<'a> {
         Ok(Self { format, input, current })
     }
 
-    /// The counter for a case whose key is at `span`, and whether it is a new one.
+    /// The counter for a case whose key is at `span`.
     #[inline]
-    pub fn counter(&mut self, span: Option<Span>) -> Result<(&mut Counter<'a>, bool), Diagnostic> {
+    pub fn counter(&mut self, span: Option<Span>) -> Result<&mut Counter<'a>, Diagnostic> {
         let kept = self
             .current
             .as_ref()
@@ -212,6 +214,6 @@ impl<'a> Keys<'a> {
                 span,
             )),
         };
-        Ok((&mut current.0, !kept))
+        Ok(&mut current.0)
     }
 }

@@ -1,7 +1,7 @@
 //! Decoding one message, token by token.
 
 use ottendorf_parse::{
-    Code, Diagnostic, Kind, LetterCase, Numbers, Origin, Output, Sink, Span, Token, one_line,
+    Case, Code, Diagnostic, Kind, LetterCase, Numbers, Origin, Output, Sink, Span, Token, one_line,
 };
 
 use crate::{Counter, Decoded, Decoder, Miss, Outcome, Step, Why};
@@ -10,6 +10,8 @@ use crate::{Counter, Decoded, Decoder, Miss, Outcome, Step, Why};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tally {
     pub cases: usize,
+    /// Whether counts cut across lines.
+    pub irregular: bool,
     /// Codes, good or bad.
     pub codes: usize,
     pub malformed: usize,
@@ -43,6 +45,7 @@ pub(crate) struct Message<'m, 'a> {
     /// The last code's first number, for codes that count from it.
     position: i64,
     spoilt: bool,
+    key_is_short: bool,
     /// The depths whose level is known to be somewhere in the key, one bit each.
     present: u64,
     fatal: Option<Box<Diagnostic>>,
@@ -72,14 +75,17 @@ impl<'m, 'a> Message<'m, 'a> {
             last: None,
             position: 0,
             spoilt: false,
+            key_is_short: false,
             present: 0,
             fatal: None,
         }
     }
 
-    /// Appends the line for the codes at `span`.
+    /// Appends the line for a case's codes.
     #[inline]
-    pub fn decode(mut self, span: Span) -> Result<(), Diagnostic> {
+    pub fn decode(mut self, case: Case) -> Result<(), Diagnostic> {
+        let span = case.codes;
+        self.key_is_short = case.key_is_short;
         let (format, before) = (self.decoder.format, self.decoded.report.diagnostics().len());
         format.read_codes_at(self.input, span, self.decoder.check, &mut self);
         if span.is_empty()
@@ -187,7 +193,7 @@ impl<'m, 'a> Message<'m, 'a> {
             .or(output.bad_code.as_deref())
             .filter(|_| !matches!(miss.why, Why::Twice(_)));
         self.spoilt |= quiet.is_none();
-        if quiet.is_none() && output.bad_message.is_none() {
+        if quiet.is_none() && output.bad_message.is_none() && !self.key_is_short {
             self.decoded.report.push_with(diagnostic);
         }
         self.put(code.span, numbers, quiet.unwrap_or("?"), |_| Outcome::Miss(miss));

@@ -1,48 +1,19 @@
 //! Checking a definition's settings against each other, and making a format of them.
 
-use regex::{Regex, RegexBuilder};
-
 use super::definition::{Given, setting};
-use super::{Definition, Format, LetterCase, Numbering, Output, Strategy, Value, numbering};
+use super::{
+    Definition, Format, LetterCase, Numbering, Output, Strategy, Value, address, numbering,
+};
 use crate::charset::CharSet;
-use crate::class::Classes;
 use crate::cut::{Cut, MAX_PHRASE};
-use crate::layout::{Role, Unit};
-use crate::level::{Rule, Run, Sentences, Set};
-use crate::notation::{Commas, Grammar, Notation, Pasted, Shape, Slash, Strict};
+use crate::layout::{Block, Role};
+use crate::notation::Notation;
 use crate::wording::{counted, quoted, suggestion};
 use crate::{Diagnostic, Kind, Level, Origin, Report};
 
-/// The built-in levels, from large to small.
-pub(super) const LEVELS: &[&str] =
-    &["page", "chapter", "verse", "paragraph", "sentence", "line", "word", "char", "initial"];
-
-/// The most levels in an address.
-const DEEPEST: usize = 12;
-/// The longest pattern, in bytes.
-const LONGEST_PATTERN: usize = 2000;
-
-pub(super) fn pattern(source: &str) -> Result<Regex, String> {
-    if source.len() > LONGEST_PATTERN {
-        return Err(format!("a pattern may have at most {LONGEST_PATTERN} bytes"));
-    }
-    let regex = RegexBuilder::new(source).multi_line(true).crlf(true).build().map_err(|error| {
-        let text = error.to_string();
-        format!(
-            "not a regular expression: {}",
-            text.lines().last().unwrap_or_default().trim_start_matches("error: ")
-        )
-    })?;
-    if regex.is_match("") && !source.trim_matches(['^', '$']).is_empty() {
-        Err("the pattern matches empty text".to_owned())
-    } else {
-        Ok(regex)
-    }
-}
-
-struct Builder<'a> {
-    definition: &'a Definition,
-    report: Report,
+pub(super) struct Builder<'a> {
+    pub definition: &'a Definition,
+    pub report: Report,
 }
 
 pub(super) fn build(definition: &Definition) -> Result<Format, Report> {
@@ -65,7 +36,7 @@ impl<'a> Builder<'a> {
         self.definition.settings.get(name).map_or(&[], Vec::as_slice)
     }
 
-    fn text(&self, name: &str) -> Option<&'a str> {
+    pub fn text(&self, name: &str) -> Option<&'a str> {
         self.definition.get(name)
     }
 
@@ -73,8 +44,12 @@ impl<'a> Builder<'a> {
         self.text(name).map(str::to_owned)
     }
 
-    fn is(&self, name: &str, value: &str) -> bool {
+    pub fn is(&self, name: &str, value: &str) -> bool {
         self.text(name) == Some(value)
+    }
+
+    pub fn block(&self, role: Role) -> Option<&'a Block> {
+        self.definition.layout.as_ref()?.block(role)
     }
 
     fn reject(&mut self, name: &str, given: &Given, why: String) {
@@ -89,7 +64,7 @@ impl<'a> Builder<'a> {
     }
 
     /// A setting as `parse` reads it. A failure is reported, and counts as not given.
-    fn parsed<T>(
+    pub fn parsed<T>(
         &mut self,
         name: &str,
         parse: impl FnOnce(&'a str) -> Result<T, String>,
@@ -135,22 +110,25 @@ impl<'a> Builder<'a> {
             );
         }
         let definition = self.definition;
-        let names = self.parsed("address", |address| address_names(address, definition))?;
+        let names = self.parsed("address", |address| address::names(address, definition))?;
         let levels: Vec<Level> = (0..names.len())
             .map(|at| Level::new(names[at], self.rule(names[at], &names[..at])))
             .collect();
         let numbered: Vec<String> =
             names.iter().filter(|&&name| name != "initial").map(|&name| name.to_owned()).collect();
-        let numbering = self.numbering(&numbered);
+        let mut numbering = self.numbering(&numbered);
         let literals = self.parsed("literals", CharSet::parse);
-        let notation = self.notation(numbered, &numbering.base, literals.clone());
+        let mut notation = self.notation(numbered, &numbering.base, literals.clone());
+        // A space that is written as a code, such as `0`, is that code pinned.
+        if let Some(Notation::Strict(strict)) = &mut notation {
+            numbering.pins.extend(strict.take_space_code().map(|code| (code, " ".to_owned())));
+        }
         let phrase = |text: &str| match text.len() {
             _ if text.trim().is_empty() => Err("the phrase is empty".to_owned()),
             ..=MAX_PHRASE => Ok(text.to_owned()),
             _ => Err(format!("a phrase may have at most {MAX_PHRASE} bytes")),
         };
-        let in_layout =
-            definition.layout.as_ref().is_some_and(|layout| layout.block(Role::Key).is_some());
+        let in_layout = self.block(Role::Key).is_some();
         let key = self.parsed("key", |key| {
             if in_layout {
                 Err("the layout reads a key from the input too".to_owned())
@@ -200,58 +178,6 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn rule(&mut self, name: &str, above: &[&str]) -> Rule {
-        if let Some((_, rule)) = self.definition.levels.iter().rfind(|(known, _)| known == name) {
-            return rule.clone();
-        }
-        let skip_blank = self.is("blank-lines", "skip");
-        let joiner = |setting, class| if self.is(setting, "split") { Classes::NONE } else { class };
-        match name {
-            "char" | "initial" => Rule::Run(Run::Char(Set::new(match self.text("chars") {
-                Some("all") => Classes::ALL,
-                Some("visible") => Classes::VISIBLE,
-                Some("letters") => Classes::LETTER,
-                None if !above.contains(&"word") && name == "char" => Classes::ALL,
-                None if !above.contains(&"word") => Classes::VISIBLE,
-                _ => Classes::ALNUM,
-            }))),
-            "word" if self.is("words", "spaced") => Rule::Run(Run::SPACED_WORD),
-            "word" => {
-                let joiners = joiner("hyphens", Classes::HYPHEN)
-                    .or(joiner("apostrophes", Classes::APOSTROPHE));
-                Rule::Run(Run::Word {
-                    letters: Set::new(Classes::ALNUM),
-                    joiners: Set::new(joiners),
-                })
-            }
-            "line" => Rule::Run(if skip_blank { Run::FilledLine } else { Run::Line }),
-            "paragraph" => Rule::Run(Run::Paragraph),
-            "sentence" => Rule::Sentence(match self.text("sentences") {
-                Some("two-spaces") => Sentences::TwoSpaces,
-                Some("every") => Sentences::Every,
-                _ => Sentences::Prose,
-            }),
-            "verse" => Rule::Verse,
-            "chapter" => Rule::Chapter { titles: self.is("titles", "count") },
-            _ => {
-                let both = self.text("page-marker").is_some();
-                let count = self.parsed("page-lines", |text| match text.parse() {
-                    _ if both => {
-                        Err("`page-marker` is given too, and only one can say where pages start"
-                            .to_owned())
-                    }
-                    Ok(0) | Err(_) => Err("expected a number above 0".to_owned()),
-                    Ok(count) => Ok(count),
-                });
-                let marker = self.parsed("page-marker", pattern).map(Rule::Marker);
-                count
-                    .map(|count| Rule::Lines { count, skip_blank })
-                    .or(marker)
-                    .unwrap_or(Rule::Page)
-            }
-        }
-    }
-
     fn numbering(&mut self, levels: &[String]) -> Numbering {
         let arity = levels.len();
         let per_level = |text| match numbering::numbers(text) {
@@ -288,133 +214,6 @@ impl<'a> Builder<'a> {
             }
         }
         numbering
-    }
-
-    fn notation(
-        &mut self,
-        levels: Vec<String>,
-        bases: &[i64],
-        literals: Option<CharSet>,
-    ) -> Option<Notation> {
-        let between = self.text("between").unwrap_or(" ").to_owned();
-        let counts_codes = self
-            .definition
-            .layout
-            .as_ref()
-            .and_then(|layout| layout.block(Role::Codes))
-            .is_some_and(|codes| codes.unit == Unit::Codes);
-        let grammar = match (&self.definition.custom.parser, self.text("shape")) {
-            (Some(parser), _) => Grammar::Custom(parser.clone()),
-            (None, Some(_)) => Grammar::Shape(self.parsed("shape", |text| {
-                match Shape::parse(text, &levels, bases)? {
-                    shape if shape.is_open() && between.is_empty() => {
-                        Err("with nothing between codes, each number needs a width, such as `{:3}`"
-                            .to_owned())
-                    }
-                    shape => Ok(shape),
-                }
-            })?),
-            (None, None) if counts_codes && levels.len() == 1 => {
-                Grammar::Shape(Shape::dotted(1, ""))
-            }
-            (None, None) => {
-                if counts_codes {
-                    let error = Diagnostic::error(
-                        Kind::MissingSetting,
-                        "the layout counts codes, but the format has no `shape`",
-                    );
-                    self.report.push(error.help(format!(
-                        "add one, such as `shape = \"{}\"`",
-                        vec!["{}"; levels.len()].join(" ")
-                    )));
-                }
-                for name in ["between", "space"] {
-                    self.parsed(name, |_| {
-                        Err::<(), _>(
-                            "it applies to codes that have a `shape`, and none is given".to_owned(),
-                        )
-                    });
-                }
-                return Some(Notation::Pasted(self.pasted(levels)));
-            }
-        };
-        for name in ["slash", "commas", "ranges", "letters"] {
-            self.parsed(name, |text| {
-                if text == "false" {
-                    Ok(())
-                } else {
-                    Err("it applies to pasted codes, and this format has a `shape`".to_owned())
-                }
-            });
-        }
-        let space = self.parsed("space", |text| match text {
-            _ if text.is_empty() || text == between => {
-                Err("it must differ from `between`, and not be empty".to_owned())
-            }
-            _ => Ok(text.to_owned()),
-        });
-        Some(Notation::Strict(Strict { grammar, levels, between, space, literals }))
-    }
-
-    fn pasted(&self, levels: Vec<String>) -> Pasted {
-        let slash = match self.text("slash") {
-            Some("text") => Slash::Text,
-            Some("skip") => Slash::Skip,
-            _ => Slash::Space,
-        };
-        let commas = self
-            .text("commas")
-            .map(|text| if text == "thousands" { Commas::Thousands } else { Commas::Separators });
-        Pasted {
-            levels,
-            slash,
-            commas,
-            ranges: self.is("ranges", "true"),
-            letters: self.is("letters", "true"),
-        }
-    }
-}
-
-fn address_names<'a>(address: &'a str, definition: &Definition) -> Result<Vec<&'a str>, String> {
-    let names: Vec<&str> = address.split('.').collect();
-    if names.len() > DEEPEST {
-        return Err(format!("an address may have at most {DEEPEST} levels"));
-    }
-    let known =
-        || LEVELS.iter().copied().chain(definition.levels.iter().map(|(name, _)| name.as_str()));
-    // Pages, chapters, verses, paragraphs, sentences and lines can hold each other in some book.
-    let size = |name: &str| {
-        ["word", "char", "initial"].iter().position(|&small| small == name).map(|at| at.min(1))
-    };
-    let rank =
-        |name: &str| LEVELS.iter().position(|&level| level == name).filter(|_| name != "page");
-    for (at, &name) in names.iter().enumerate() {
-        if !known().any(|level| level == name) {
-            let help = if name == "letter" {
-                "did you mean `char`?".to_owned()
-            } else {
-                suggestion(name, known())
-            };
-            return Err(format!("there is no level {}; {help}", quoted(name)));
-        }
-        let too_small = |&&above: &&&str| {
-            let ordered =
-                rank(above).zip(rank(name)).is_some_and(|(above, below)| above > below + 1);
-            above == name
-                || size(above) == Some(1)
-                || (LEVELS.contains(&name) && size(above) > size(name))
-                || ordered
-        };
-        if let Some(above) = names[..at].iter().find(too_small) {
-            return Err(format!(
-                "`{name}` cannot be inside `{above}`; levels go from large to small"
-            ));
-        }
-    }
-    if names == ["initial"] {
-        Err("`initial` needs a level before it, as in `word.initial`".to_owned())
-    } else {
-        Ok(names)
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use nom::IResult;
 
-use super::{Format, SETTINGS, Setting, Value, build, file};
+use super::{Format, SETTINGS, Setting, Value, address, build, file};
 use crate::layout::Layout;
 use crate::level::Rule;
 use crate::limits::Limits;
@@ -56,7 +56,7 @@ impl Definition {
             return Ok(definition);
         }
         let known: Vec<&str> =
-            BUILT_IN.iter().map(|(name, _)| *name).chain(build::LEVELS.iter().copied()).collect();
+            BUILT_IN.iter().map(|(name, _)| *name).chain(address::LEVELS.iter().copied()).collect();
         if name.contains('.') || known.contains(&name) {
             return Ok(Self::default().set("address", name));
         }

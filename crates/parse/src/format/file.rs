@@ -4,7 +4,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::definition::{BUILT_IN, Given};
 use super::table::{Item, Mistakes, integer, span_of};
-use super::{Definition, SETTINGS, Setting, Value, build, layout_table, numbering};
+use super::{Definition, SETTINGS, Setting, Value, address, layout_table, numbering};
 use crate::charset::CharSet;
 use crate::level::Rule;
 use crate::limits::Bounds;
@@ -123,8 +123,8 @@ fn levels(item: &Item<'_>, definition: &mut Definition, mistakes: &mut Mistakes)
                 "give either `marker` or `match`",
             );
         }
-        let marker = mistakes.parsed(table, "marker", build::pattern).map(Rule::Marker);
-        let rule = marker.or(mistakes.parsed(table, "match", build::pattern).map(Rule::Match));
+        let marker = mistakes.parsed(table, "marker", address::pattern).map(Rule::Marker);
+        let rule = marker.or(mistakes.parsed(table, "match", address::pattern).map(Rule::Match));
         definition.levels.extend(rule.map(|rule| (name.to_owned(), rule)));
     }
 }

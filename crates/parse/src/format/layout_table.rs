@@ -130,8 +130,12 @@ fn part(item: &Item<'_>, counts: &mut Vec<String>, mistakes: &mut Mistakes) -> O
         return Some(Part::Counts((first..counts.len()).collect()));
     };
     let units = &UNITS[..if role == Role::Codes { 4 } else { 2 }];
-    let known: Vec<&str> =
-        units.iter().map(|(name, _)| *name).chain(["part", "until", "between"]).collect();
+    let known: Vec<&str> = units
+        .iter()
+        .map(|(name, _)| *name)
+        .chain(["part", "until"])
+        .chain((role != Role::Codes).then_some("between"))
+        .collect();
     mistakes.only(table, &known, "this part");
     let until = mistakes.text(table, "until").map(|(until, _)| until.trim().to_owned());
     let mut sizes = units.iter().filter_map(|&(name, unit)| Some((name, unit, table.get(name)?)));

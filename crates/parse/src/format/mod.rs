@@ -1,9 +1,11 @@
 //! Formats: everything about a cipher except its key and its codes.
 
+mod address;
 mod build;
 mod definition;
 mod file;
 mod layout_table;
+mod notation;
 mod numbering;
 mod settings;
 mod table;
@@ -201,7 +203,10 @@ impl Format {
         let (mut out, mut after_code) = (String::new(), false);
         for item in items {
             let is_code = matches!(item, Written::Code(_));
-            if (after_code && is_code) || (pasted && !out.is_empty()) {
+            // A visible separator stands between all things, and a blank one only between codes.
+            if (after_code && is_code)
+                || ((pasted || !between.trim().is_empty()) && !out.is_empty())
+            {
                 out.push_str(between);
             }
             after_code = is_code;

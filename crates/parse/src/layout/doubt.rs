@@ -5,7 +5,8 @@
 
 use nom::combinator::iterator;
 
-use super::part::{Extent, count, token};
+use super::extent::Extent;
+use super::part::{count, token};
 use super::{Amount, Block, Part, Progress, Reader, Role, Unit};
 use crate::lexical::{is_blank, line_end, line_text};
 use crate::notation::Code;
@@ -20,6 +21,8 @@ const MISTAKE: usize = 10;
 const MID_LINE: usize = 7;
 /// Of a key word or line that looks like a code.
 const NUMERIC_KEY: usize = 6;
+/// Of overruling a count with codes from several lines.
+const RAGGED: usize = 4;
 /// Of leaving something that cannot be the start of a case.
 const DEAD_END: usize = 12;
 
@@ -62,6 +65,10 @@ impl Reader<'_> {
                 && block.amount != Amount::All;
             let guessed = usize::from(overruled && extent.found == 0)
                 + usize::from(extent.found < amount && overruled);
+            let ragged = overruled
+                && block.unit == Unit::Codes
+                && extent.span.of(self.text).contains(['\n', '\r']);
+            progress.penalty += RAGGED * usize::from(ragged);
             progress.penalty +=
                 MISTAKE * usize::from(overruled) + guessed + self.block_penalty(block, extent);
             self.take(&mut progress, block, extent);
@@ -75,39 +82,52 @@ impl Reader<'_> {
             || matches!(self.format.step(word, &mut Code::default()), Some((span, true)) if span.start == 0)
     }
 
-    fn is_mostly_codes(&self, line: &str) -> bool {
+    pub(super) fn is_mostly_codes(&self, line: &str) -> bool {
         let words = iterator(line, token).take(20).map(|word| self.looks_like_code(word));
         let (codes, all) =
             words.fold((0, 0), |(codes, all), is_code| (codes + usize::from(is_code), all + 1));
         2 * codes > all
     }
 
-    fn is_mid_line(&self, at: usize) -> bool {
-        line_end(&self.text[at..]).is_err()
+    /// Whether the text has come in lines so far. In an input typed on one line, no part ends one.
+    fn has_lines(&self, at: usize) -> bool {
+        self.text.as_bytes()[..at].iter().rev().take(4096).any(|byte| b"\n\r".contains(byte))
+    }
+
+    #[inline]
+    pub(super) fn ends_mid_line(&self, at: usize) -> bool {
+        line_end(&self.text[at..]).is_err() && self.has_lines(at)
     }
 
     fn block_penalty(&self, block: &Block, extent: Extent) -> usize {
-        let text = extent.span.of(self.text);
-        let last_word = text.rsplit(char::is_whitespace).next().unwrap_or_default();
-        let numeric = match block.unit {
-            Unit::Words => self.looks_like_code(last_word),
-            _ => self.is_mostly_codes(text.rsplit(['\n', '\r']).next().unwrap_or_default()),
-        };
-        // In an input typed on one line, no block can end a line.
-        let has_lines =
-            self.text.as_bytes()[..extent.end].iter().rev().take(4096).any(|b| b"\n\r".contains(b));
-        let mid_line = has_lines && self.is_mid_line(extent.end);
+        let (text, mid_line) = (extent.span.of(self.text), self.ends_mid_line(extent.end));
+        let last_line = text.rsplit(['\n', '\r']).next().unwrap_or_default();
+        let is_counted_key = block.role == Role::Key && matches!(block.amount, Amount::Count(_));
+        let numeric_key = is_counted_key
+            && match block.unit {
+                Unit::Words => last_line
+                    .rsplit(char::is_whitespace)
+                    .next()
+                    .is_some_and(|word| self.looks_like_code(word)),
+                _ => self.is_mostly_codes(last_line),
+            };
         // Codes that fill their line exactly bear out their count, however many have slips.
-        let one_line = extent.bad < extent.found && !mid_line && !text.contains(['\n', '\r']);
-        (if has_lines && one_line {
-            (MISTAKE - 1).min(3 * extent.bad)
-        } else {
-            MISTAKE * extent.bad
-        }) + MID_LINE * usize::from(mid_line)
-            + NUMERIC_KEY
-                * usize::from(
-                    block.role == Role::Key && numeric && matches!(block.amount, Amount::Count(_)),
-                )
+        let borne_out = extent.bad < extent.found
+            && !mid_line
+            && last_line == text
+            && self.has_lines(extent.end);
+        let slips =
+            if borne_out { (MISTAKE - 1).min(3 * extent.bad) } else { MISTAKE * extent.bad };
+        let takes_end = !text.is_empty()
+            && self.end_marker(extent.span.end - last_line.len()).is_some()
+            && self.end_marker(extent.end).is_none();
+        let signs = [
+            (mid_line, MID_LINE),
+            (numeric_key, NUMERIC_KEY),
+            (numeric_key && mid_line, MISTAKE),
+            (takes_end, DEAD_END),
+        ];
+        slips + signs.iter().filter(|sign| sign.0).map(|sign| sign.1).sum::<usize>()
     }
 
     /// How unlike the end of the input or the start of a case the text after `at` is.
@@ -123,7 +143,14 @@ impl Reader<'_> {
                 let key_next =
                     matches!(later.first(), Some(Part::Block(block)) if block.role == Role::Key);
                 let numeric_key = key_next && words.next().is_none_or(|word| count(word).is_some());
-                if counted { (MISTAKE + 1) * usize::from(numeric_key) } else { DEAD_END }
+                let on_line = line_text(rest.trim_start())
+                    .map_or(0, |(_, line)| iterator(line, token).take(counts.len()).count());
+                let cut_across = MID_LINE * usize::from(on_line < counts.len());
+                if counted {
+                    (MISTAKE + 1) * usize::from(numeric_key) + cut_across
+                } else {
+                    DEAD_END
+                }
             }
             [Part::Block(block), ..] if block.role == Role::Key => {
                 NUMERIC_KEY
@@ -167,7 +194,10 @@ impl Reader<'_> {
                 } else {
                     0
                 };
-                vec![on_line, well_formed.saturating_sub(header), well_formed]
+                [on_line]
+                    .into_iter()
+                    .chain(well_formed.saturating_sub(header)..=well_formed)
+                    .collect()
             }
             (Role::Codes, _) => {
                 let coded = filled()

@@ -1,32 +1,19 @@
-//! The grammar of one part of a layout: a line of counts, or a block of lines, words or codes.
+//! Reading one part of a layout, and saying how it differs from what was declared.
 
 use nom::Parser;
 use nom::bytes::complete::{take_till1, take_while};
 use nom::combinator::all_consuming;
-use nom::multi::many0_count;
 use nom::sequence::preceded;
 
+use super::extent::Extent;
 use super::{Amount, Block, Count, Part, Progress, Reader, Role, Unit};
 use crate::class::is_invisible;
-use crate::level::Run;
-use crate::lexical::{Parsed, blanks, is_blank, line_end, line_ending, number};
+use crate::lexical::{Parsed, is_blank, number};
 use crate::lookalike::{found_at, is_disguised, look_alike, odd_space, undisguised};
-use crate::notation::Code;
 use crate::wording::{counted, plural, quoted};
-use crate::{Diagnostic, Kind, Span, line_spans};
+use crate::{Diagnostic, Kind, Span};
 
 const EMPTY: &str = "the input is empty";
-
-/// What a block turned out to hold.
-#[derive(Clone, Copy)]
-pub(super) struct Extent {
-    pub span: Span,
-    pub found: usize,
-    /// How many of its codes are malformed.
-    pub bad: usize,
-    /// Where the next part starts looking: after the closing marker, if there is one.
-    pub end: usize,
-}
 
 /// The next run of anything but white space.
 #[inline]
@@ -56,7 +43,7 @@ impl Block {
         match self.role {
             Role::Key => "the key",
             Role::Codes => "the codes",
-            Role::Skip => "the part to skip",
+            Role::Skip => "the text that the format skips",
         }
     }
 }
@@ -89,6 +76,9 @@ impl Reader<'_> {
             match found.and_then(|span| Some((span, count(span.of(self.text))?))) {
                 Some((span, value)) => {
                     let gap = Span::new(progress.at, span.start);
+                    progress.irregular |= place > 0
+                        && gap.of(self.text) != " "
+                        && gap.of(self.text).contains(['\n', '\r']);
                     match gap.of(self.text).char_indices().find(|(_, c)| !c.is_ascii()) {
                         Some((at, c)) => progress
                             .found
@@ -125,6 +115,8 @@ impl Reader<'_> {
                 self.text,
                 if found.is_some() { progress.at } else { self.text.trim_end().len() },
             );
+            let marker =
+                self.layout.end.as_deref().filter(|_| found == "the end of the input" && !first);
             let found = if first { "the end of the input".to_owned() } else { found };
             progress.counts[index] = Count { value: None, span: place };
             let message = if is_blank(self.text) {
@@ -132,10 +124,10 @@ impl Reader<'_> {
             } else {
                 format!("expected the count {name}, found {found}")
             };
-            return progress.fail(
-                Diagnostic::error(Kind::MissingPart, message)
-                    .at(place, format!("{name} belongs here")),
-            );
+            let mut error = Diagnostic::error(Kind::MissingPart, message)
+                .at(place, format!("{name} belongs here"));
+            error.help = marker.map(|marker| format!("to end the input, write {}", quoted(marker)));
+            return progress.fail(error);
         };
         let written = span.of(self.text);
         let plain = undisguised(written);
@@ -172,114 +164,10 @@ impl Reader<'_> {
 
     /// Whether a line of plain text stands where counted codes would.
     #[inline]
-    fn is_plain_line(&self, block: &Block) -> bool {
+    pub(super) fn is_plain_line(&self, block: &Block) -> bool {
         self.reading.plain
             && block.role == Role::Codes
             && matches!(block.unit, Unit::Codes | Unit::Words)
-    }
-
-    /// Measures up to `amount` units of the block that follows `at`.
-    #[inline]
-    pub(super) fn extent(&self, at: usize, block: &Block, amount: usize) -> Extent {
-        match block.unit {
-            _ if amount == 0 => Extent { span: Span::at(at), found: 0, bad: 0, end: at },
-            Unit::Words | Unit::Codes if !self.is_plain_line(block) => match &block.until {
-                Some(marker) => self.until_word(at, marker),
-                None if block.unit == Unit::Words => self.words(at, amount),
-                None => self.codes(at, amount),
-            },
-            _ => self.lines(at, block, amount),
-        }
-    }
-
-    #[inline]
-    fn words(&self, at: usize, amount: usize) -> Extent {
-        let rest = self.text[at..].trim_start();
-        let skip = Run::SPACED_WORD.skip(rest, amount, usize::MAX);
-        let words = rest[..skip.bytes].trim_end();
-        let span = if words.is_empty() { Span::at(at) } else { Span::locate(self.text, words) };
-        Extent { span, found: skip.units, bad: 0, end: span.end }
-    }
-
-    #[inline]
-    fn codes(&self, at: usize, amount: usize) -> Extent {
-        let (mut extent, mut code) =
-            (Extent { span: Span::at(at), found: 0, bad: 0, end: at }, Code::default());
-        while extent.found < amount
-            && let Some((span, good)) = self.format.step(&self.text[extent.end..], &mut code)
-        {
-            let span = span.moved(extent.end);
-            let start = if extent.found == 0 {
-                self.text.len() - self.text[at..].trim_start().len()
-            } else {
-                extent.span.start
-            };
-            extent = Extent {
-                span: Span::new(start.min(span.start), span.end),
-                found: extent.found + 1,
-                bad: extent.bad + usize::from(!good),
-                end: span.end,
-            };
-        }
-        extent
-    }
-
-    fn until_word(&self, at: usize, marker: &str) -> Extent {
-        let mut extent = Extent { span: Span::at(at), found: 0, bad: 0, end: at };
-        for word in nom::combinator::iterator(&self.text[at..], token) {
-            let span = Span::locate(self.text, word);
-            extent.end = span.end;
-            if word == marker {
-                break;
-            }
-            (extent.span, extent.found) =
-                (if extent.found == 0 { span } else { extent.span.to(span) }, extent.found + 1);
-        }
-        extent
-    }
-
-    fn lines(&self, at: usize, block: &Block, amount: usize) -> Extent {
-        let rest = &self.text[at..];
-        // After a count or a word, the block starts on the next line, or else after the blanks.
-        let rest = if at == 0 {
-            rest
-        } else {
-            line_end.or(blanks).parse(rest).map_or(rest, |(rest, _)| rest)
-        };
-        let (rest, _) = match block.role {
-            Role::Codes => many0_count((blanks, line_ending)).parse(rest).unwrap_or((rest, 0)),
-            // A line of spaces can be a key, and so can an empty line that a count has announced.
-            _ if matches!(block.amount, Amount::Count(_)) => (rest, 0),
-            _ => many0_count(line_ending).parse(rest).unwrap_or((rest, 0)),
-        };
-        let mut extent = Extent { span: Span::at(at), found: 0, bad: 0, end: at };
-        let counts = |line: &Span| {
-            block.role != Role::Codes
-                || !is_blank(line.of(self.text))
-                || block.until.as_deref() == Some("")
-        };
-        for line in line_spans(self.text, Span::new(self.text.len() - rest.len(), self.text.len()))
-            .filter(counts)
-            .take(amount)
-        {
-            let closed =
-                block.until.as_deref().is_some_and(|marker| line.of(self.text).trim() == marker);
-            if !closed && block.amount == Amount::All && self.end_marker(line.start).is_some() {
-                break;
-            }
-            let line = if block.role == Role::Codes && !self.reading.plain {
-                line.trimmed(self.text)
-            } else {
-                line
-            };
-            extent.end = line.end;
-            if closed {
-                break;
-            }
-            (extent.span, extent.found) =
-                (if extent.found == 0 { line } else { extent.span.to(line) }, extent.found + 1);
-        }
-        extent
     }
 
     /// Takes a measured block as read, and reports how it differs from its declared size.
@@ -289,6 +177,15 @@ impl Reader<'_> {
         match (wanted, block.amount) {
             (None, _) => {}
             (Some(_), Amount::All) if extent.found > 0 => {}
+            // What there is to skip may be missing at the end of the input.
+            (Some(_), Amount::Fixed(_)) if block.role == Role::Skip && progress.codes.is_some() => {
+            }
+            // A malformed code, such as `1,5`, probably holds the missing ones.
+            (Some(wanted), Amount::Count(_))
+                if extent.bad > 0
+                    && extent.found < wanted
+                    && self.reading.doubt
+                    && extent.span.of(self.text).contains([',', ';']) => {}
             (Some(_), Amount::Count(count)) if !self.is_plain_line(block) => {
                 let error = self.wrong_count(
                     progress,
@@ -298,12 +195,10 @@ impl Reader<'_> {
                     self.last_unit(block, extent),
                 );
                 // Two wrong counts are two mistakes, but the end of the input is only one.
-                if self.reading.doubt
-                    && extent.found > 0
-                    && progress.found.last().is_some_and(|last| last.kind == Kind::WrongCount)
-                {
+                if self.reading.doubt && extent.found > 0 && progress.miscounted {
                     progress.found.push(error);
                 } else {
+                    progress.miscounted |= !progress.failed;
                     progress.fail(error);
                 }
             }
@@ -315,11 +210,15 @@ impl Reader<'_> {
         match block.role {
             Role::Key => {
                 progress.key = Some(extent.span);
+                progress.key_is_short =
+                    progress.failed && wanted.is_some_and(|wanted| wanted > extent.found);
                 self.check_key(progress, extent.span);
             }
             Role::Codes => progress.codes = Some(extent.span),
             Role::Skip => {}
         }
+        progress.irregular |=
+            matches!(block.amount, Amount::Count(_)) && self.ends_mid_line(extent.end);
         progress.at = extent.end;
     }
 
@@ -399,6 +298,7 @@ impl Reader<'_> {
             .at(Span::at(extent.end), format!("expected {name} {place}"));
         let alone = block.role == Role::Codes
             && extent.end > 0
+            && self.is_mostly_codes(self.text)
             && self.layout.block(Role::Key).is_some()
             && !self.layout.repeats();
         if alone {

@@ -48,10 +48,11 @@ impl Layout {
             Role::Codes => {
                 case.iter().map(|(codes, _)| codes.as_str()).collect::<Vec<_>>().join("\n")
             }
-            Role::Skip => {
-                vec!["0"; if let Amount::Fixed(amount) = block.amount { amount } else { 1 }]
-                    .join("\n")
-            }
+            Role::Skip => vec![
+                if block.unit == Unit::Words { "0" } else { "" };
+                if let Amount::Fixed(amount) = block.amount { amount } else { 1 }
+            ]
+            .join("\n"),
         };
         let size = |block: &Block| match (block.unit, text(block)) {
             (Unit::Codes, _) => case.iter().map(|(_, codes)| codes).sum(),

@@ -58,7 +58,12 @@ fn after_title(text: &str, titled: bool) -> &str {
 fn is_part_of_heading(text: &str, paragraph: &str, titled: bool) -> bool {
     let lines: Vec<&str> = paragraph.lines().take(3).collect();
     match lines[..] {
-        [first, second] if titled => first.len() > 45 || second.split_whitespace().count() <= 2,
+        [first, second] if titled => {
+            first.len() > 45
+                || first.rsplit(' ').next().is_some_and(|last| {
+                    last.starts_with(char::is_lowercase) && last.len() <= 3 && second.len() < 20
+                })
+        }
         [only] => text.lines().take(2).any(|line| line == only) && only.ends_with(['?', '!']),
         _ => false,
     }

@@ -3,7 +3,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{Code, Sink, Strict};
+use nom::character::complete::satisfy;
+
+use super::{Code, Sink, Strict, is_separator};
 use crate::class::is_invisible;
 use crate::lookalike::{describe, odd_space};
 use crate::wording::{counted, quoted};
@@ -53,6 +55,26 @@ impl<'a> Stream<'a> {
         }
     }
 
+    /// The error for a comma or the like at `start`, between two codes that are in step.
+    #[inline]
+    pub fn stray_separator(&self, start: usize) -> Option<Diagnostic> {
+        let (rest, c) = satisfy::<_, _, ()>(is_separator)(&self.text[start..self.end]).ok()?;
+        let is_code =
+            |text: &str| self.notation.code(text, text.len(), &mut Code::default()).is_ok();
+        let (span, in_step) =
+            (Span::sized(start, c.len_utf8()), self.good.end == start && !self.good.is_empty());
+        let follows = rest.trim().is_empty() || rest.starts_with(' ') || is_code(rest);
+        (in_step && follows && !is_code(&self.text[start..self.end])).then(|| {
+            Diagnostic::error(
+                Kind::WrongSeparator,
+                format!("expected nothing between codes, found {}", describe(c)),
+            )
+            .at(span, "between two codes")
+            .help("delete it")
+            .fix(span, "")
+        })
+    }
+
     #[cold]
     fn resynchronise(&mut self, start: usize, sink: &mut dyn Sink) -> Option<(Span, Diagnostic)> {
         let rest = &self.text[start..self.end];
@@ -69,6 +91,27 @@ impl<'a> Stream<'a> {
         let taken = if ends.len() < self.width {
             // A run's last characters are a slip only if they are part of a code.
             let digits = rest[..*ends.last()?].chars().all(|c| c.is_ascii_digit());
+            if digits && self.good.is_empty() {
+                let (span, padded) = (
+                    Span::sized(start, ends.len()),
+                    format!("{:0>1$}", &rest[..ends.len()], self.width),
+                );
+                let message = format!(
+                    "expected {} in a code, found {}",
+                    counted(self.width, "digit"),
+                    ends.len()
+                );
+                let error = Diagnostic::error(Kind::LostDigit, message).at(span, "too short");
+                let hits = self.sense(&padded, sink) == LOOK_AHEAD;
+                return Some((
+                    span,
+                    if hits {
+                        error.help(format!("if it only lacks its zeros, write {}", quoted(&padded)))
+                    } else {
+                        error
+                    },
+                ));
+            }
             (digits && (ends.len() == 1 || ends.len() + 1 == self.width)).then_some(ends.len())?
         } else {
             let mut sense =

@@ -10,10 +10,10 @@ use nom::{IResult, Parser};
 
 use super::shape::{Piece, Stop};
 use super::stream::Stream;
-use super::{Code, CodeParser, Shape, Sink, Token, diagnose, number_count};
+use super::{Code, CodeParser, Numbers, Shape, Sink, Token, diagnose, number_count};
 use crate::charset::CharSet;
 use crate::class::{Classes, is_invisible};
-use crate::lexical::{Parsed, cluster, is_plain_space};
+use crate::lexical::{Parsed, cluster, is_plain_space, line_ending};
 use crate::limits::spacing;
 use crate::lookalike::odd_space;
 use crate::{Diagnostic, Kind, Span};
@@ -30,6 +30,8 @@ pub(crate) struct Strict {
     /// The names of the numbered levels.
     pub levels: Vec<String>,
     pub between: String,
+    /// Whether a line ending may stand for `between` in an exact input.
+    pub wraps: bool,
     pub space: Option<String>,
     pub literals: Option<CharSet>,
 }
@@ -88,6 +90,14 @@ impl Strict {
             || rest.starts_with([' ', '\n'])
             || self.filler(rest).is_ok();
         if closed { Ok((rest, ())) } else { Err(nom::Err::Error(Stop { rest, piece: None })) }
+    }
+
+    /// If the mark for a space is itself a code: its numbers, and it is a mark no longer.
+    pub fn take_space_code(&mut self) -> Option<Numbers> {
+        let (mark, mut code) = (self.space.as_deref()?, Code::default());
+        matches!(self.code(mark, mark.len(), &mut code), Ok(("", ())))
+            .then(|| self.space = None)?;
+        Some(code.numbers)
     }
 
     /// Whether `text` is exactly one code.
@@ -209,7 +219,16 @@ impl Strict {
                 rest = after;
                 continue;
             }
-            if exact && let Some(end) = last_code {
+            if let Some(stray) = stream.as_ref().and_then(|stream| stream.stray_separator(start)) {
+                rest = &rest[stray.labels[0].span.len()..];
+                sink.token(Token::Remark(stray));
+                last_code = None;
+                continue;
+            }
+            let wrapped = |&end: &usize| {
+                self.wraps && line_ending(&text[end..start]).is_ok_and(|(rest, _)| rest.is_empty())
+            };
+            if exact && let Some(end) = last_code.filter(|end| !wrapped(end)) {
                 let remark = spacing(text, Span::new(end, start), &self.between, "between codes");
                 remark.into_iter().for_each(|remark| sink.token(Token::Remark(remark)));
             }

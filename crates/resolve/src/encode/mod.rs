@@ -105,7 +105,7 @@ impl<'a> Encoder<'a> {
         for sharing in cases.chunk_by(|a, b| a.key == b.key) {
             let messages: Vec<Span> = sharing.iter().map(|case| case.codes).collect();
             for (codes, _) in
-                self.messages(keys.counter(sharing[0].key)?.0, input, &messages, &mut rng, report)?
+                self.messages(keys.counter(sharing[0].key)?, input, &messages, &mut rng, report)?
             {
                 text.extend([codes.as_str(), "\n"]);
             }
@@ -147,8 +147,11 @@ impl<'a> Encoder<'a> {
             return Ok(text);
         }
         let checked = Decoder::new(self.format).check(true).run(&text).report;
-        for departure in
-            checked.diagnostics().iter().filter(|found| found.severity != Severity::Note)
+        for departure in checked
+            .diagnostics()
+            .iter()
+            .filter(|found| found.severity != Severity::Note)
+            .take(if checked.has_errors() { 1 } else { usize::MAX })
         {
             report.push(unwritable(&format!(
                 "the input would not pass `check --strict`: {}",

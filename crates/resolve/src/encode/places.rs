@@ -100,9 +100,12 @@ impl<'p, 'a> Places<'p, 'a> {
         Some(numbers)
     }
 
-    /// A code that gives a space: one that just misses, where a miss is a space, or else a space
+    /// A code that gives a space: a pinned one, one that just misses, where a miss is a space, or else a space
     /// of the key.
     pub fn space(&mut self) -> Option<Numbers> {
+        if let Some((code, _)) = self.format.numbering.pins.iter().find(|(_, text)| text == " ") {
+            return Some(code.clone());
+        }
         if self.format.output.miss.as_deref() == Some(" ") {
             let mut numbers =
                 self.latest.clone().unwrap_or_else(|| self.format.numbering.base.as_slice().into());
