@@ -49,9 +49,12 @@ fn check(given: &Given<'_>, run: &mut Run, setup: &Setup<'_>, name: &str, input:
         (0, warnings) => format!("ok, with {}", counted(warnings, "warning")),
         _ => "failed".to_owned(),
     };
-    let repairs = repaired.as_ref().map_or_else(String::new, |(_, repairs)| {
-        format!(", after {}", counted(*repairs, "repair"))
-    });
+    let repairs = repaired
+        .as_ref()
+        .filter(|(_, repairs)| *repairs > 0)
+        .map_or_else(String::new, |(_, repairs)| {
+            format!(", after {}", counted(*repairs, "repair"))
+        });
     run.say(&format!("{}: {verdict}{repairs}\n", clean(name.trim_end_matches(" (repaired)"))));
     if let Some((text, _)) = repaired.filter(|_| !report.is_fatal()) {
         run.field("fixed", || text.as_str());

@@ -52,8 +52,8 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Result<Text<'static>, Diagnostic
         marks.pages.push(PageMark { offset: text.len(), number: Some(number) });
         blank += usize::from(page.trim().is_empty());
         for line in page.trim().lines() {
-            // A ligature is the typesetter's; a reader counts its letters.
-            line.trim().chars().for_each(|c| {
+            // Ligatures and stretched spaces are the typesetter's; a reader counts letters and one space.
+            line.split_whitespace().collect::<Vec<_>>().join(" ").chars().for_each(|c| {
                 if ('ﬀ'..='ﬆ').contains(&c) { text.extend(c.nfkc()) } else { text.push(c) }
             });
             text.push('\n');
