@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use ottendorf_parse::{Diagnostic, Kind, Report};
 use serde_json::{Map, Value};
 
-use crate::report::{Sources, harmless};
+use crate::report::{Sources, harmless, harmless_json};
 
 /// A run that cannot go on. Its cause has been reported.
 pub(crate) struct Stop;
@@ -128,7 +128,8 @@ impl Run {
                 .insert("diagnostics".to_owned(), std::mem::take(&mut self.diagnostics).into());
             self.fields
                 .extend((self.omitted > 0).then(|| ("omitted".to_owned(), self.omitted.into())));
-            self.out = format!("{}\n", Value::Object(std::mem::take(&mut self.fields)));
+            self.out =
+                harmless_json(&format!("{}\n", Value::Object(std::mem::take(&mut self.fields))));
         }
         let mut stdout = io::stdout().lock();
         match stdout.write_all(self.out.as_bytes()).and_then(|()| stdout.flush()) {

@@ -1,6 +1,7 @@
 //! A key: the text that codes point into, and the marks that its file gave it.
 
-use crate::{Origin, Span, without_final_line_ending};
+use crate::lexical::without_final_line_ending;
+use crate::{Origin, Span};
 
 /// The start of a page that the key's file declares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -134,7 +134,7 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
 }
 
 /// `text` without the one line ending that closes a file.
-pub fn without_final_line_ending(text: &str) -> &str {
+pub(crate) fn without_final_line_ending(text: &str) -> &str {
     let text = text.strip_suffix('\n').unwrap_or(text);
     text.strip_suffix('\r').unwrap_or(text)
 }

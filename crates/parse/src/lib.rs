@@ -46,9 +46,9 @@ pub use format::{
 };
 pub use key::{Key, Marks, PageMark};
 pub use kind::Kind;
-pub use layout::{Case, Cases, Reading};
+pub use layout::{Case, Cases, ReadAs};
 pub use level::{Level, Section, Skip};
-pub use lexical::{characters, line_spans, one_line, without_final_line_ending};
+pub use lexical::{characters, line_spans, one_line};
 pub use notation::{Code, Numbers, Sink, Token, Written};
 pub use report::Report;
 pub use span::Span;

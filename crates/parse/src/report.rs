@@ -49,7 +49,7 @@ impl Report {
     }
 
     /// Adds everything in another report.
-    pub fn append(&mut self, other: Self) {
+    pub(crate) fn append(&mut self, other: Self) {
         other.kept.into_iter().for_each(|diagnostic| self.keep(diagnostic));
         self.edits.iter_mut().zip(other.edits).for_each(|(own, more)| own.extend(more));
         for (severity, omitted) in other.omitted.into_iter().enumerate() {

@@ -32,7 +32,7 @@ pub fn suggestion<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -
 }
 
 /// The choice that `typed` is most likely a misspelling of.
-pub fn nearest<'a>(typed: &str, choices: &[&'a str]) -> Option<&'a str> {
+pub(crate) fn nearest<'a>(typed: &str, choices: &[&'a str]) -> Option<&'a str> {
     let typed = typed.chars().take(64).collect::<String>().to_lowercase();
     let distance = |choice: &str| {
         let shortened = typed.len().min(choice.len()) > 3

@@ -3,6 +3,7 @@
 use ottendorf_parse::wording::counted;
 use ottendorf_parse::{BUILT_IN, Diagnostic, Format, Key, Kind, Severity, Span, line_spans};
 
+use crate::decode::Patience;
 use crate::{Decoded, Decoder};
 
 /// This many alike errors are taken to have one cause, even among good codes.
@@ -13,7 +14,7 @@ pub(crate) fn explain(decoder: &Decoder<'_>, input: &str, decoded: &mut Decoded)
     if decoded.report.is_fatal() || (tally.misses == 0 && !decoded.report.has_errors()) {
         return;
     }
-    let decoder = &decoder.check(false).trace(false);
+    let decoder = &Decoder { check: false, trace: false, patience: Patience::NoErrors, ..*decoder };
     let errors = decoded.report.count(Severity::Error);
     let lost = errors > 0
         && (2 * errors >= tally.codes
@@ -147,7 +148,7 @@ fn other_format(decoder: &Decoder<'_>, input: &str, decoded: &Decoded) -> Option
             format.reads_key() && format.space().is_none_or(|mark| input.contains(mark))
         };
         let format = Format::named(name).ok().filter(is_likely)?;
-        let other = Decoder::new(&format).pass(input, false);
+        let other = Decoder { format: &format, ..*decoder }.pass(input, false);
         Some((
             name,
             other.tally.first_hit.filter(|_| is_clean(&other) && other.text != decoded.text)?,
@@ -261,7 +262,8 @@ fn off_by_one(
         bases
             .filter(|(level, _)| only.is_none_or(|only| only == *level))
             .for_each(|(_, base)| *base += change);
-        let trial = Decoder { format: &format, ..*decoder }.pass(input, true);
+        let trial = Decoder { format: &format, patience: Patience::Misses(tolerated), ..*decoder }
+            .pass(input, true);
         if trial.tally.misses > tolerated || trial.report.is_fatal() {
             return None;
         }

@@ -1,7 +1,7 @@
 //! Decoding a whole input: its cases, their keys and their messages.
 
 use ottendorf_parse::{
-    Cases, Diagnostic, Format, Key, Kind, Numbers, Origin, Reading, Report, Span,
+    Cases, Diagnostic, Format, Key, Kind, Numbers, Origin, ReadAs, Report, Span,
 };
 
 use crate::message::{Message, Tally};
@@ -60,6 +60,14 @@ impl Decoded {
     }
 }
 
+/// When a reading stops. One that only tests a theory stops once that has failed.
+#[derive(Clone, Copy)]
+pub(crate) enum Patience {
+    Endless,
+    NoErrors,
+    Misses(usize),
+}
+
 /// Turns codes into their message.
 ///
 /// ```
@@ -77,12 +85,13 @@ pub struct Decoder<'a> {
     pub(crate) key: Option<Key<'a>>,
     pub(crate) check: bool,
     pub(crate) trace: bool,
+    pub(crate) patience: Patience,
 }
 
 impl<'a> Decoder<'a> {
     /// A decoder that takes the key from the input, or from the format.
     pub fn new(format: &'a Format) -> Self {
-        Self { format, key: None, check: false, trace: false }
+        Self { format, key: None, check: false, trace: false, patience: Patience::Endless }
     }
 
     /// Uses this key. The input then holds only the codes.
@@ -135,6 +144,15 @@ impl<'a> Decoder<'a> {
         (text, repairs)
     }
 
+    #[inline]
+    pub(crate) fn gives_up(&self, decoded: &Decoded) -> bool {
+        match self.patience {
+            Patience::Endless => false,
+            Patience::NoErrors => decoded.report.has_errors(),
+            Patience::Misses(most) => decoded.tally.misses > most,
+        }
+    }
+
     /// One reading of the input, with no search for common causes.
     pub(crate) fn pass(&self, input: &str, doubt: bool) -> Decoded {
         let mut decoded = Decoded::default();
@@ -152,9 +170,11 @@ impl<'a> Decoder<'a> {
             decoded.report.extend(self.format.check_key(key));
         }
         let reading =
-            Reading { without_key: self.key.is_some(), plain: false, doubt, check: self.check };
+            ReadAs { without_key: self.key.is_some(), plain: false, doubt, check: self.check };
         let mut cases = Cases::new(self.format, input, reading);
-        while let Some(case) = cases.next(&mut decoded.report) {
+        while !self.gives_up(decoded)
+            && let Some(case) = cases.next(&mut decoded.report)
+        {
             Message::new(self, input, keys.counter(case.key)?, decoded).decode(case)?;
         }
         decoded.tally.irregular = cases.is_irregular();

@@ -10,6 +10,8 @@ use crate::{Counter, Decoded, Decoder, Miss, Outcome, Step, Why};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tally {
     pub cases: usize,
+    /// The depths whose level is known to be somewhere in the key, one bit each.
+    present: u64,
     /// Whether counts cut across lines.
     pub irregular: bool,
     /// Codes, good or bad.
@@ -46,8 +48,6 @@ pub(crate) struct Message<'m, 'a> {
     position: i64,
     spoilt: bool,
     key_is_short: bool,
-    /// The depths whose level is known to be somewhere in the key, one bit each.
-    present: u64,
     fatal: Option<Box<Diagnostic>>,
 }
 
@@ -76,7 +76,6 @@ impl<'m, 'a> Message<'m, 'a> {
             position: 0,
             spoilt: false,
             key_is_short: false,
-            present: 0,
             fatal: None,
         }
     }
@@ -165,8 +164,8 @@ impl<'m, 'a> Message<'m, 'a> {
     #[cold]
     fn miss(&mut self, code: &Code, numbers: &[i64], miss: Miss) {
         let (format, key, output) = (self.decoder.format, self.counter.key(), self.output);
-        if miss.count == 0 && self.present >> miss.depth & 1 == 0 {
-            self.present |= 1 << miss.depth;
+        if miss.count == 0 && self.decoded.tally.present >> miss.depth & 1 == 0 {
+            self.decoded.tally.present |= 1 << miss.depth;
             self.fatal = self.fatal.take().or(miss.missing_level(format, key).map(Box::new));
         }
         let diagnostic = || miss.diagnostic(format, key, self.input, code, numbers);
@@ -256,6 +255,12 @@ impl Sink for Message<'_, '_> {
     }
 
     fn recovers(&self) -> bool {
-        !self.tolerates_bad_codes()
+        // With more errors than are kept, finding the step again no longer helps anyone.
+        !self.tolerates_bad_codes() && self.decoded.report.omitted() == 0
+    }
+
+    #[inline]
+    fn wants_more(&self) -> bool {
+        !self.decoder.gives_up(self.decoded)
     }
 }

@@ -1,7 +1,10 @@
 //! A code that points at nothing, and how to say so.
 
 use ottendorf_parse::wording::{counted, plural, quoted};
-use ottendorf_parse::{Code, Diagnostic, Format, Key, Kind, Level, Span};
+use ottendorf_parse::{Code, Diagnostic, Format, Key, Kind, Level, Numbering, Span};
+
+/// The most bytes of a unit that a label marks.
+const LABELLED: usize = 60;
 
 /// Why a number names no unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +33,14 @@ pub struct Miss {
     pub edge: Option<Span>,
     /// The unit that they were counted in.
     pub parent: Span,
+}
+
+/// A unit by its number: `word 7`.
+fn named(level: &Level, number: i64) -> String {
+    match number.abs() {
+        Numbering::LARGEST.. => format!("a {} too far to count", level.noun()),
+        _ => format!("{} {number}", level.noun()),
+    }
 }
 
 impl Miss {
@@ -67,6 +78,7 @@ impl Miss {
         let (noun, count) = (level.noun(), counted(self.count, level.noun()));
         let end_of = |unit: Span| {
             let text = unit.of(key.text).trim_end();
+            let text = &text[text.floor_char_boundary(text.len().saturating_sub(LABELLED))..];
             let last = text.rsplit(char::is_whitespace).next().filter(|last| !last.is_empty());
             last.map_or(unit, |last| Span::locate(key.text, last))
         };
@@ -78,7 +90,8 @@ impl Miss {
 .help("cut the key to one part with `--from` and `--to`, or add a level for the parts");
             }
             (Why::BeforeStart, Some(first)) => {
-                let word = first.of(key.text).split_whitespace().next();
+                let text = first.of(key.text);
+                let word = text[..text.floor_char_boundary(LABELLED)].split_whitespace().next();
                 (
                     word.map_or(first, |word| Span::locate(key.text, word)),
                     format!("the first {noun} of {owner}"),
@@ -109,13 +122,17 @@ impl Miss {
             format!("{} {verb}: {}", quoted(code.span.of(input)), self.reason(format, numbers));
         let asked = numbers.get(self.depth).map_or_else(
             || "asks for an initial".to_owned(),
-            |number| format!("asks for {} {number}", level.noun()),
+            |&number| format!("asks for {}", named(level, number)),
         );
         let error = Diagnostic::error(kind, message)
             .at(code.spans.get(self.depth).copied().unwrap_or(code.span), asked);
         let error = self.mark_key(error, format, key, numbers);
         match self.why {
-            Why::BeforeStart if numbers[self.depth] == 0 && !level.is_printed() => {
+            Why::BeforeStart
+                if numbers[self.depth] == 0
+                    && !level.is_printed()
+                    && format.numbering.base[self.depth] > 0 =>
+            {
                 error.help(format!(
                     "{} count from {}; if all these codes count from 0, add `--base 0`",
                     plural(level.noun()),

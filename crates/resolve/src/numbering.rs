@@ -43,7 +43,9 @@ impl Units<'_> {
         if let Some(unit) = usize::try_from(place).ok().and_then(|place| self.get(place)) {
             return Ok(unit);
         }
-        let wrapped = place.checked_rem_euclid(self.count() as i64).filter(|_| numbering.wrap);
+        let wrapped = place
+            .checked_rem_euclid(self.count() as i64)
+            .filter(|_| numbering.wrap && number.abs() < Numbering::LARGEST);
         wrapped.and_then(|place| self.get(place as usize)).ok_or_else(|| {
             self.miss(depth, if place < 0 && !from_end { Why::BeforeStart } else { Why::PastEnd })
         })

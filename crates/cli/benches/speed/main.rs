@@ -181,7 +181,7 @@ fn main() {
         let short = if baseline.starts_with("$O") {
             "`decode`".to_owned()
         } else {
-            format!("`wc {}`", if baseline.contains("-l") { "-l" } else { "-w" })
+            format!("`wc {}`", if baseline.contains("wc -l") { "-l" } else { "-w" })
         };
         row(name, costs, &short, measure(folders[0].with(baseline), baseline));
     }

@@ -33,7 +33,7 @@ pub(super) fn run(given: &Given<'_>, run: &mut Run) -> Outcome {
             }
             let saved = html
                 .filter(|_| !decoded.report.is_fatal())
-                .map_or(Ok(()), |path| run.save(path, &page(&trace)));
+                .map_or(Ok(()), |path| run.save(path, &page(&trace, &decoded.text)));
             run.print_exact(decoded.text);
             saved
         })

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 use ottendorf_parse::{Diagnostic, Kind};
 
 use crate::args;
+use crate::report::harmless;
 use crate::run::Run;
 
 /// Runs the command line of this process.
@@ -30,6 +31,14 @@ pub fn main() -> ExitCode {
                 message.split_whitespace().collect::<Vec<_>>().join(" "),
             ));
             return run.finish();
+        }
+        // clap repeats the offending argument as it is.
+        Err(error)
+            if std::env::args_os()
+                .any(|arg| harmless(&arg.to_string_lossy()) != arg.to_string_lossy()) =>
+        {
+            Run::default().say(&harmless(&error.to_string()));
+            return ExitCode::from(2);
         }
         Err(error) => error.exit(),
     };

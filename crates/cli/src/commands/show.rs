@@ -43,7 +43,15 @@ fn outline(given: &Given<'_>, run: &mut Run, key: Key<'_>) -> Outcome {
     let (mut rows, mut levels) = (Vec::new(), Vec::new());
     for name in LEVELS {
         let format = run.or_stop(
-            Definition::named(name).and_then(|level| given.with_flags(level).build()),
+            Definition::named(name).and_then(|level| {
+                given
+                    .with_flags(level)
+                    .set("base", "1")
+                    .set("add", "0")
+                    .set_all("shifts", [])
+                    .set_all("pins", [])
+                    .build()
+            }),
             &Sources::default(),
         )?;
         let mut units = Units::new(&format.levels[0], key);
@@ -69,8 +77,6 @@ fn dotted(numbers: &[i64]) -> String {
 
 /// The numbers of an address that may stop at any level.
 fn address_code(format: &Format, address: &str) -> Result<Code, Diagnostic> {
-    let names: Vec<&str> =
-        format.levels[..format.arity()].iter().map(|level| level.name()).collect();
     let read = |format: &Format| {
         let mut tokens = Vec::new();
         format.read_codes(address, &mut |token| {
@@ -78,15 +84,18 @@ fn address_code(format: &Format, address: &str) -> Result<Code, Diagnostic> {
         });
         tokens.pop().filter(|_| tokens.is_empty()).flatten()
     };
-    let shorter = (1..=names.len()).filter_map(|numbers| {
+    let shorter = (1..=format.arity()).filter_map(|numbers| {
         Format::named(&LEVELS[LEVELS.len().checked_sub(numbers)?..].join(".")).ok()
     });
     read(format).or_else(|| shorter.into_iter().find_map(|format| read(&format))).ok_or_else(|| {
         let error = Diagnostic::error(
             Kind::Usage,
-            format!("{} is not an address in {}", quoted(address), names.join(".")),
+            format!("{} is not an address in {}", quoted(address), format.address()),
         );
-        error.help(format!("give up to {}, with dots between them", counted(names.len(), "number")))
+        error.help(format!(
+            "give up to {}, with dots between them",
+            counted(format.arity(), "number")
+        ))
     })
 }
 

@@ -54,7 +54,7 @@ impl Verdict<'_> {
             "ottendorf".into(),
             "decode".into(),
             "-f".into(),
-            given.text("format").unwrap_or(&reading.settings[0].1).into(),
+            path_word(Path::new(given.text("format").unwrap_or(&reading.settings[0].1))),
         ];
         words.extend(given.text("key-text").map_or_else(
             || ["-k".into(), path_word(book)],

@@ -82,7 +82,9 @@ impl Writer {
                 waiting.extend(attribute(tag, "id"));
                 if hidden.is_none()
                     && depth > 0
-                    && (HIDDEN.contains(&&*name) || is_page_number(&name, tag))
+                    && (HIDDEN.contains(&&*name)
+                        || is_page_number(&name, tag)
+                        || is_hidden(&name, tag))
                 {
                     hidden = Some((name.to_string(), 0));
                 }
@@ -90,6 +92,10 @@ impl Writer {
             match &mut hidden {
                 Some((opened, nesting)) if *opened == name => {
                     *nesting = nesting.saturating_add_signed(depth)
+                }
+                // The end tag of a ruby annotation may be left out.
+                Some((opened, nesting)) if name == "ruby" && ["rt", "rp"].contains(&&**opened) => {
+                    *nesting = 0
                 }
                 Some(_) => {}
                 None => self.element(&name, depth),
@@ -143,6 +149,15 @@ impl Writer {
 
 fn attribute(tag: &StartTag<()>, name: &str) -> Option<String> {
     tag.attributes.get(name.as_bytes()).map(|value| String::from_utf8_lossy(value).into_owned())
+}
+
+/// Whether the element hides itself. Only those whose end tag must be written are taken at their
+/// word, since the others could hide the rest of the page.
+fn is_hidden(name: &str, tag: &StartTag<()>) -> bool {
+    let styled = attribute(tag, "style")
+        .is_some_and(|style| style.replace(' ', "").contains("display:none"));
+    ["div", "span", "nav", "section", "aside", "a"].contains(&name)
+        && (styled || attribute(tag, "hidden").is_some())
 }
 
 /// The printed page's number, which an e-book keeps in the text but does not show there.

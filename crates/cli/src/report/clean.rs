@@ -25,13 +25,26 @@ pub(crate) fn clean(text: &str) -> String {
     out
 }
 
+/// Whether `c` would act on a terminal, other than as a line ending or a tab.
+fn acts(c: char) -> bool {
+    (c.is_control() && !"\n\t".contains(c))
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// JSON text with escapes for the characters that serde leaves to act on a terminal.
+pub(crate) fn harmless_json(json: &str) -> String {
+    let mut out = String::with_capacity(json.len());
+    json.chars().for_each(|c| {
+        if acts(c) { out += &format!("\\u{:04x}", u32::from(c)) } else { out.push(c) }
+    });
+    out
+}
+
 /// `text` with stand-ins only for what would act on a terminal. Lines and tabs are kept.
 pub(crate) fn harmless(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.replace("\r\n", "\n").chars() {
-        let acts = (c.is_control() && !"\n\t".contains(c))
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if acts { push_shown(c, &mut out) } else { out.push(c) }
+        if acts(c) { push_shown(c, &mut out) } else { out.push(c) }
     }
     out
 }

@@ -11,7 +11,7 @@ use ottendorf_parse::wording::counted;
 use ottendorf_parse::{Diagnostic, Origin, Report, Severity};
 use serde_json::{Value, json};
 
-pub(crate) use clean::{clean, harmless, head, tail, width};
+pub(crate) use clean::{clean, harmless, harmless_json, head, tail, width};
 pub(crate) use place::{Place, places};
 use snippets::Snippets;
 

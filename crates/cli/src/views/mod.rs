@@ -59,7 +59,10 @@ pub(crate) fn context(text: &str, place: Span, color: bool) -> String {
         "{}{on}[{}]{off}{}",
         tail(&before, CONTEXT),
         around(place.of(text)),
-        around(text[place.end..].trim_end_matches(['\n', '\r']))
+        around(
+            text[place.end..text.ceil_char_boundary(place.end + CONTEXT * 16)]
+                .trim_end_matches(['\n', '\r'])
+        )
     )
 }
 

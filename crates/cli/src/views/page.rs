@@ -14,11 +14,15 @@ const AROUND: usize = 300;
 
 const STYLE: &str = include_str!("page.css");
 
-pub(crate) fn page(trace: &Trace<'_>) -> String {
-    let levels: Vec<&str> = trace.format.levels.iter().map(|level| level.name()).collect();
-    let (address, name) = (escaped(&levels.join(".")), escaped(trace.key.name));
-    let messages: String =
-        trace.steps.chunk_by(|a, b| a.case == b.case).map(|steps| message(trace, steps)).collect();
+/// The page for a trace and its decoded `text`, which has a line for each case.
+pub(crate) fn page(trace: &Trace<'_>, text: &str) -> String {
+    let lines: Vec<&str> = text.lines().collect();
+    let (address, name) = (escaped(&trace.format.address()), escaped(trace.key.name));
+    let messages: String = trace
+        .steps
+        .chunk_by(|a, b| a.case == b.case)
+        .map(|steps| message(trace, steps, lines.get(steps[0].case - 1).unwrap_or(&"")))
+        .collect();
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width\">\n<title>Book cipher in {name}</title>\n<style>\n{STYLE}</style>\n\
@@ -28,7 +32,7 @@ pub(crate) fn page(trace: &Trace<'_>) -> String {
     )
 }
 
-fn message(trace: &Trace<'_>, steps: &[Step]) -> String {
+fn message(trace: &Trace<'_>, steps: &[Step], whole: &str) -> String {
     let piece = |step: &Step| {
         let (text, code) = (escaped(&step.text), escaped(step.token.of(trace.input)));
         let inside = format!("<b>{text}</b><small>{code}</small>");
@@ -48,8 +52,7 @@ fn message(trace: &Trace<'_>, steps: &[Step]) -> String {
             }
         }
     };
-    let whole: Vec<&str> = steps.iter().map(|step| step.text.as_str()).collect();
-    let whole = escaped(&whole.join(&trace.format.output.join));
+    let whole = escaped(whole);
     format!(
         "<p class=\"whole\" dir=\"auto\">{whole}</p>\n<p class=\"pieces\" dir=\"auto\">\n{}</p>\n",
         steps.iter().map(piece).collect::<String>()

@@ -94,6 +94,11 @@ impl Format {
         Definition::from_toml(text)?.build()
     }
 
+    /// The address, such as `line.word.initial`.
+    pub fn address(&self) -> String {
+        self.levels.iter().map(Level::name).collect::<Vec<_>>().join(".")
+    }
+
     /// How many numbers a code has.
     #[inline]
     pub fn arity(&self) -> usize {
@@ -110,7 +115,7 @@ impl Format {
         self.layout.as_ref().is_some_and(|layout| layout.repeats() || layout.has_message_lines())
     }
 
-    /// Whether an input has counts, which [`Reading::doubt`](crate::Reading::doubt) can weigh.
+    /// Whether an input has counts, which [`ReadAs::doubt`](crate::ReadAs::doubt) can weigh.
     pub fn has_counts(&self) -> bool {
         self.layout.as_ref().is_some_and(|layout| !layout.counts.is_empty())
     }

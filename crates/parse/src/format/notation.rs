@@ -65,6 +65,10 @@ impl Builder<'_> {
                 }
             });
         }
+        self.parsed("between", |text| match text.starts_with(|c: char| c.is_ascii_digit()) {
+            true => Err("a digit would run into the code before it".to_owned()),
+            false => Ok(()),
+        });
         let space = self.parsed("space", |text| match text {
             _ if text.is_empty() || text == between => {
                 Err("it must differ from `between`, and not be empty".to_owned())

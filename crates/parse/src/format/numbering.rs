@@ -27,7 +27,7 @@ pub struct Shift {
 
 impl Shift {
     /// Whether the shift corrects this written number of this level.
-    pub fn covers(&self, level: usize, number: i64) -> bool {
+    pub(crate) fn covers(&self, level: usize, number: i64) -> bool {
         self.level == level && (self.from..=self.to.unwrap_or(HUGE)).contains(&number)
     }
 }
@@ -64,6 +64,9 @@ pub struct Numbering {
 }
 
 impl Numbering {
+    /// Written numbers stop growing here, so one this large is not known exactly.
+    pub const LARGEST: i64 = HUGE;
+
     /// The written `number` of the level at `depth`, with what is added to it and its shift.
     #[inline]
     pub fn corrected(&self, depth: usize, number: i64) -> i64 {

@@ -1,6 +1,6 @@
 //! The cases of an input, one after another, and its end.
 
-use super::{Amount, Case, Count, Layout, Progress, Reader, Reading, Role, Unit, doubt};
+use super::{Amount, Case, Count, Layout, Progress, ReadAs, Reader, Role, Unit, doubt};
 use crate::lexical::{is_blank, line_text};
 use crate::wording::quoted;
 use crate::{Code, Diagnostic, Format, Kind, Report, Span, line_spans};
@@ -9,7 +9,7 @@ use crate::{Code, Diagnostic, Format, Kind, Report, Span, line_spans};
 pub struct Cases<'a> {
     format: &'a Format,
     text: &'a str,
-    reading: Reading,
+    reading: ReadAs,
     /// `None` once the layout has been read to its end, or if there is none.
     reader: Option<Reader<'a>>,
     progress: Progress,
@@ -22,12 +22,13 @@ pub struct Cases<'a> {
 
 impl<'a> Cases<'a> {
     /// Starts on `text`.
-    pub fn new(format: &'a Format, text: &'a str, reading: Reading) -> Self {
+    pub fn new(format: &'a Format, text: &'a str, reading: ReadAs) -> Self {
         let layout = format.layout.as_ref();
         let reader = layout.filter(|_| !reading.without_key).map(|layout| Reader {
             format,
             layout,
             text,
+            first_line_end: line_text(text).map_or(0, |(_, line)| line.len()),
             reading,
         });
         let by_line = match reader {

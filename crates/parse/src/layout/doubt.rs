@@ -91,12 +91,12 @@ impl Reader<'_> {
 
     /// Whether the text has come in lines so far. In an input typed on one line, no part ends one.
     fn has_lines(&self, at: usize) -> bool {
-        self.text.as_bytes()[..at].iter().rev().take(4096).any(|byte| b"\n\r".contains(byte))
+        at > self.first_line_end
     }
 
     #[inline]
     pub(super) fn ends_mid_line(&self, at: usize) -> bool {
-        line_end(&self.text[at..]).is_err() && self.has_lines(at)
+        self.has_lines(at) && line_end(&self.text[at..]).is_err()
     }
 
     fn block_penalty(&self, block: &Block, extent: Extent) -> usize {
@@ -143,9 +143,12 @@ impl Reader<'_> {
                 let key_next =
                     matches!(later.first(), Some(Part::Block(block)) if block.role == Role::Key);
                 let numeric_key = key_next && words.next().is_none_or(|word| count(word).is_some());
-                let on_line = line_text(rest.trim_start())
-                    .map_or(0, |(_, line)| iterator(line, token).take(counts.len()).count());
-                let cut_across = MID_LINE * usize::from(on_line < counts.len());
+                let last = iterator(rest, token)
+                    .take(counts.len())
+                    .last()
+                    .map_or(0, |last| Span::locate(rest, last).end);
+                let cut_across =
+                    MID_LINE * usize::from(rest[..last].trim_start().contains(['\n', '\r']));
                 if counted {
                     (MISTAKE + 1) * usize::from(numeric_key) + cut_across
                 } else {

@@ -108,7 +108,11 @@ impl Reader<'_> {
         {
             let closed =
                 block.until.as_deref().is_some_and(|marker| line.of(self.text).trim() == marker);
-            if !closed && block.amount == Amount::All && self.end_marker(line.start).is_some() {
+            if !closed
+                && block.amount == Amount::All
+                && !is_blank(line.of(self.text))
+                && self.end_marker(line.start).is_some()
+            {
                 break;
             }
             let line = if block.role == Role::Codes && !self.reading.plain {

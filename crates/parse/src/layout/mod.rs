@@ -91,7 +91,7 @@ impl Layout {
 
 /// How to read an input.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Reading {
+pub struct ReadAs {
     /// The key comes from elsewhere, so the input holds only messages.
     pub without_key: bool,
     /// Messages are plain text to encode, not codes.
@@ -155,7 +155,8 @@ struct Reader<'a> {
     format: &'a Format,
     layout: &'a Layout,
     text: &'a str,
-    reading: Reading,
+    first_line_end: usize,
+    reading: ReadAs,
 }
 
 impl Reader<'_> {

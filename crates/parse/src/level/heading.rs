@@ -73,7 +73,9 @@ pub(super) enum Style {
 fn word_in<'a>(words: &'static [&str]) -> impl Parser<&'a str, Output = i64, Error = ()> {
     map_opt(take_while1(char::is_alphabetic), |word: &str| {
         let same = |known: &&str| {
-            known.len() == word.len() && word.chars().flat_map(char::to_lowercase).eq(known.chars())
+            let folded =
+                || !word.is_ascii() && word.chars().flat_map(char::to_lowercase).eq(known.chars());
+            known.len() == word.len() && (word.eq_ignore_ascii_case(known) || folded())
         };
         words.iter().position(same).map(|at| at as i64)
     })

@@ -62,6 +62,11 @@ pub trait Sink {
         true
     }
 
+    /// Whether more tokens are of any use.
+    fn wants_more(&self) -> bool {
+        true
+    }
+
     /// Whether such a stream should look for its step at all, rather than keep to its width.
     fn recovers(&self) -> bool {
         true

@@ -51,7 +51,7 @@ impl<'a> Stream<'a> {
                 self.good.end = code.span.end;
                 None
             }
-            _ => self.resynchronise(start, sink),
+            _ => sink.recovers().then(|| self.resynchronise(start, sink))?,
         }
     }
 

@@ -202,7 +202,7 @@ impl Strict {
             .filter(|_| sink.recovers())
             .map(|width| Stream::new(self, text, span, width));
         let mut last_code = None;
-        while !rest.is_empty() {
+        while !rest.is_empty() && sink.wants_more() {
             let start = span.end - rest.len();
             let parsed = self.whole_code(rest, span.end, &mut code).ok();
             if parsed.is_none()

@@ -6,7 +6,7 @@ mod pools;
 
 use ottendorf_parse::wording::{counted, describe, quoted};
 use ottendorf_parse::{
-    Cases, Diagnostic, Format, Key, Kind, Origin, Reading, Report, Severity, Span, Written,
+    Cases, Diagnostic, Format, Key, Kind, Origin, ReadAs, Report, Severity, Span, Written,
     line_spans,
 };
 use rand::SeedableRng;
@@ -90,7 +90,7 @@ impl<'a> Encoder<'a> {
         'a: 'i,
     {
         let without_key = self.key.is_some() || self.format.key.is_some();
-        Cases::new(self.format, input, Reading { without_key, plain: true, ..Reading::default() })
+        Cases::new(self.format, input, ReadAs { without_key, plain: true, ..ReadAs::default() })
     }
 
     fn rng(&self) -> StdRng {
@@ -258,8 +258,7 @@ impl<'a> Encoder<'a> {
         let mut chars = text.chars();
         let what =
             chars.next().filter(|_| chars.next().is_none()).map_or_else(|| quoted(text), describe);
-        let address: Vec<&str> = self.format.levels.iter().map(|level| level.name()).collect();
-        Diagnostic::error(Kind::NotInKey, format!("no {} address in the key gives {what}", address.join(".")))
+        Diagnostic::error(Kind::NotInKey, format!("no {} address in the key gives {what}", self.format.address()))
             .at(span, "cannot be encoded")
             .help("reword the message, use a longer key, or let it through in the clear with `--literals`")
     }
@@ -290,7 +289,9 @@ impl<'a> Encoder<'a> {
                 Kind::Unwritable,
                 "these codes would not read back as the message",
             );
-            return Some(error.at(message, format!("would read as {}", quoted(&read))));
+            return Some(error.at(message, format!("would read as {}", quoted(&read))).help(
+                "digits, and marks that separate codes, cannot go in the clear in this notation",
+            ));
         }
         let mark = self.format.space().filter(|mark| !mark.trim().is_empty())?;
         let place = Span::sized(message.start + message.of(input).find(mark)?, mark.len());

@@ -5,7 +5,7 @@
 //! Only the starts that stand out get the full model.
 
 use fearless_simd::{Level as Cpu, dispatch, prelude::*, u8x64, u16x32};
-use ottendorf_parse::{Format, Key};
+use ottendorf_parse::{Format, Key, Level, Span, one_line};
 
 use super::codes::Codes;
 use super::judge::{Alphabet, Gives, Judge, MISSED};
@@ -36,18 +36,7 @@ pub(super) struct Sweep<'a> {
 
 impl<'a> Sweep<'a> {
     pub fn new(format: &Format, key: Key<'_>, codes: &Codes, judge: Judge<'a>) -> Self {
-        let (mut buffer, initial) = (String::new(), format.levels.get(1));
-        let mut strip = Vec::with_capacity(key.scope.len() / 4);
-        strip.extend(format.levels[0].units(key).map(|unit| {
-            let text = unit.of(key.text);
-            let plain = text.as_bytes().first().is_some_and(u8::is_ascii_alphabetic);
-            judge.symbol(
-                initial
-                    .filter(|_| !plain)
-                    .map_or(Some(text), |level| Some(level.unit(text)?.0.of(text))),
-                &mut buffer,
-            )
-        }));
+        let mut strip = strip(format, key, judge);
         let (units, numbering) = (strip.len(), &format.numbering);
         let reach = |number: i64| {
             usize::try_from(numbering.corrected(0, number) - numbering.base[0])
@@ -133,6 +122,29 @@ impl<'a> Sweep<'a> {
             )
         })
     }
+}
+
+/// A symbol for each unit of the format's first level.
+fn strip(format: &Format, key: Key<'_>, judge: Judge<'_>) -> Vec<u16> {
+    let (mut buffer, level, initial) = (String::new(), &format.levels[0], format.levels.get(1));
+    if level.is_character() && key.as_str().is_ascii() {
+        // Each byte is a character, so the level need only be asked about each byte once.
+        let symbols: [Option<u16>; 128] = std::array::from_fn(|byte| {
+            let text = char::from(byte as u8).to_string();
+            level.unit(&text).map(|_| judge.symbol(Some(&text), &mut buffer))
+        });
+        return one_line(key.as_str())
+            .bytes()
+            .filter_map(|byte| symbols[usize::from(byte)])
+            .collect();
+    }
+    let symbol = |unit: Span| {
+        let text = unit.of(key.text);
+        let first = |level: &Level| Some(level.unit(text)?.0.of(text));
+        let opens_with_letter = text.as_bytes().first().is_some_and(u8::is_ascii_alphabetic);
+        judge.symbol(initial.filter(|_| !opens_with_letter).map_or(Some(text), first), &mut buffer)
+    };
+    level.units(key).map(symbol).collect()
 }
 
 /// The rough score that a start must beat. In a short key, every start is worth the full model.
