@@ -55,13 +55,35 @@ impl After {
 /// As [`Level::skip`](super::Level::skip), or `None` if characters that fuse are in the way.
 #[inline]
 pub(super) fn skip(run: &Run, text: &str, units: usize, bytes: usize) -> Option<Skip> {
-    dispatch!(Cpu::new(), simd => skip_run(simd, run, text, units, bytes))
+    dispatch!(Cpu::new(), simd => skip_run(simd, run, text, (units, bytes), |_, _| {}))
+}
+
+/// For a run of words: gives `visit` the offsets at which they start, a batch at a time.
+pub(super) fn word_starts(run: &Run, text: &str, visit: &mut dyn FnMut(&[usize])) {
+    let mut starts = Vec::with_capacity(1024);
+    let each_chunk = |base: usize, mut bits: u64| {
+        while bits != 0 {
+            starts.push(base + bits.trailing_zeros() as usize);
+            bits &= bits - 1;
+        }
+        if starts.len() > 900 {
+            visit(&starts);
+            starts.clear();
+        }
+    };
+    dispatch!(Cpu::new(), simd => skip_run(simd, run, text, (usize::MAX, usize::MAX), each_chunk));
+    visit(&starts);
 }
 
 #[inline(always)]
-fn skip_run<S: Simd>(simd: S, run: &Run, text: &str, units: usize, bytes: usize) -> Option<Skip> {
+fn skip_run<S: Simd>(
+    simd: S,
+    run: &Run,
+    text: &str,
+    limits: (usize, usize),
+    mut visit: impl FnMut(usize, u64),
+) -> Option<Skip> {
     const VISIBLE: Set = Set::new(Classes::VISIBLE);
-    let limits = (units, bytes);
     let (mut after_cr, mut first, mut second) = (After(0), After(0), After(0));
     // The LF of a CRLF is neither a character nor a line ending of its own.
     macro_rules! paired_lf {
@@ -76,6 +98,7 @@ fn skip_run<S: Simd>(simd: S, run: &Run, text: &str, units: usize, bytes: usize)
                 text,
                 $sets,
                 limits,
+                &mut visit,
                 #[inline(always)]
                 |$masks: Masks| $starts,
             )
@@ -133,6 +156,7 @@ fn scan<S: Simd>(
     text: &str,
     sets: [&Set; 2],
     (mut units, bytes): (usize, usize),
+    visit: &mut impl FnMut(usize, u64),
     mut starts_in: impl FnMut(Masks) -> Option<u64>,
 ) -> Option<Skip> {
     const BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0];
@@ -178,6 +202,7 @@ fn scan<S: Simd>(
             }
         };
         let starts = starts? & inside;
+        visit(base, starts);
         if base >= bytes {
             units = units.min(count.max(1));
         }

@@ -166,6 +166,19 @@ impl Level {
         self.sections(key).into_iter().map(|section| section.span).chain(parsed)
     }
 
+    /// Gives `visit` the offset of each unit in the key, in order. For words this is several times
+    /// as fast as [`Level::units`].
+    pub fn each_start(&self, key: Key<'_>, mut visit: impl FnMut(usize)) {
+        match &self.rule {
+            Rule::Run(run) if self.is_word() => {
+                blocks::word_starts(run, key.as_str(), &mut |starts| {
+                    starts.iter().for_each(|start| visit(key.scope.start + start))
+                })
+            }
+            _ => self.units(key).for_each(|unit| visit(unit.start)),
+        }
+    }
+
     /// The places in the key where a hyphen or an apostrophe stands between two letters, so that
     /// readers may count words differently from there on.
     pub fn joints(key: Key<'_>) -> impl Iterator<Item = usize> {

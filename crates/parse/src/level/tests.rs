@@ -78,6 +78,9 @@ proptest! {
             let level = level(name, setting, value);
             let parsed: Vec<Span> = level.units(Key::in_input(&text, Span::new(0, text.len()))).collect();
             prop_assert_eq!(level.skip(&text, usize::MAX, usize::MAX).units, parsed.len(), "{} {}", name, value);
+            let mut starts = Vec::new();
+            level.each_start(Key::in_input(&text, Span::new(0, text.len())), |start| starts.push(start));
+            prop_assert_eq!(starts, parsed.iter().map(|unit| unit.start).collect::<Vec<_>>());
             let stops = (0..=parsed.len()).step_by(7).map(|units| level.skip(&text, units, usize::MAX));
             for skip in stops.chain([level.skip(&text, usize::MAX, bytes)]) {
                 let next = level.unit(&text[skip.bytes..]).map(|(unit, _)| unit.moved(skip.bytes));

@@ -31,16 +31,21 @@ struct Rows {
 impl Rows {
     fn new(step: isize, places: &[u32], text_len: usize) -> Self {
         let row_bits = (text_len / step.unsigned_abs() + 1).next_multiple_of(8);
-        let len = row_bits / 8 * step.unsigned_abs() + PADDING;
+        let len = (row_bits / 8 * step.unsigned_abs() + PADDING).next_multiple_of(8);
         let mut rows = Self { step, bytes: vec![0; 8 * len], row_bits, last_place: text_len - 1 };
         for &place in places {
             let bit = rows.bit(place as usize);
             rows.bytes[bit / 8] |= 1 << (bit % 8);
         }
         let (first, copies) = rows.bytes.split_at_mut(len);
+        let (words, _) = first.as_chunks::<8>();
         for (copy, shift) in copies.chunks_mut(len).zip(1..) {
-            for (byte, (low, high)) in copy.iter_mut().zip(first.iter().zip(&first[1..])) {
-                *byte = low >> shift | high << (8 - shift);
+            for (word, (low, high)) in
+                copy.as_chunks_mut().0.iter_mut().zip(words.iter().zip(&words[1..]))
+            {
+                *word = (u64::from_le_bytes(*low) >> shift
+                    | u64::from_le_bytes(*high) << (64 - shift))
+                    .to_le_bytes();
             }
         }
         rows

@@ -138,13 +138,23 @@ fn strip(format: &Format, key: Key<'_>, judge: Judge<'_>) -> Vec<u16> {
             .filter_map(|byte| symbols[usize::from(byte)])
             .collect();
     }
-    let symbol = |unit: Span| {
+    let mut symbol = |unit: Span| {
         let text = unit.of(key.text);
         let first = |level: &Level| Some(level.unit(text)?.0.of(text));
         let opens_with_letter = text.as_bytes().first().is_some_and(u8::is_ascii_alphabetic);
         judge.symbol(initial.filter(|_| !opens_with_letter).map_or(Some(text), first), &mut buffer)
     };
-    level.units(key).map(symbol).collect()
+    if initial.is_none() || !level.is_word() {
+        return level.units(key).map(symbol).collect();
+    }
+    // The initial of a word that starts with a letter needs no parsing.
+    let mut strip = Vec::with_capacity(key.scope.len() / 5);
+    level.each_start(key, |start| {
+        let word = || Some(level.unit(&key.text[start..key.scope.end])?.0.moved(start));
+        let is_plain = key.text.as_bytes()[start].is_ascii_alphabetic();
+        strip.extend(if is_plain { Some(Span::sized(start, 1)) } else { word() }.map(&mut symbol));
+    });
+    strip
 }
 
 /// The rough score that a start must beat. In a short key, every start is worth the full model.
