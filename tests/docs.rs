@@ -96,6 +96,17 @@ fn links_lead_to_files() {
 }
 
 #[test]
+fn the_library_example_is_the_one_that_is_tested() {
+    let (page, tested) = (read("docs/extending.md"), read("crates/resolve/src/lib.rs"));
+    let example = page
+        .split("```rust\n")
+        .nth(1)
+        .and_then(|rest| rest.split("```").next())
+        .expect("an example");
+    check_all(example.lines(), |line| assert!(tested.contains(line), "{line}"));
+}
+
+#[test]
 fn the_format_reference_has_every_setting() {
     let reference = read("docs/formats.md");
     check_all(SETTINGS, |setting| {
