@@ -16,7 +16,7 @@ pub(super) struct Gaps<'a> {
     text: &'a str,
     /// The punctuation that stands in at least half of the gaps.
     usual: Vec<char>,
-    /// The separator inside the first code.
+    /// The separator inside codes.
     inner: Option<char>,
     /// The first text passed through, and how many pieces there were.
     pub passed: Option<(Span, usize)>,
@@ -53,7 +53,7 @@ impl<'a> Gaps<'a> {
             numbered,
             text,
             usual: ".:-–—/,;·|{}<>\"'“”‘’«»*•，；、".chars().filter(is_usual).collect(),
-            inner: codes.first().and_then(|code| code.of(text).chars().find(|&c| is_separator(c))),
+            inner: codes.iter().find_map(|code| code.of(text).chars().find(|&c| is_separator(c))),
             passed: None,
         }
     }

@@ -216,13 +216,16 @@ fn in_notation(
     runs
 }
 
-/// `6:` or `:1` among codes with colons: what is left of a code, not a lone number. Other
-/// separators are also ordinary punctuation.
+/// `6:` or `:1` among codes with colons, or a row `,1`: what is left of a code, not a lone number.
+/// Elsewhere, commas and full stops are ordinary punctuation.
 fn is_stump(text: &str, atom: &Atom, separator: char) -> bool {
     let (before, after) = (&text[..atom.span.start], &text[atom.span.end..]);
-    ":·|".contains(separator)
-        && !atom.in_prose
-        && (before.ends_with(separator) || after.starts_with(separator))
+    let dangles = before.ends_with(separator) || after.starts_with(separator);
+    let empty_cell = before
+        .strip_suffix(separator)
+        .is_some_and(|line| line.is_empty() || line.ends_with(['\n', '\r']));
+    !atom.in_prose
+        && ((":·|".contains(separator) && dangles) || (",;".contains(separator) && empty_cell))
 }
 
 /// Whether a lone number is the last line of a wrapped list.
