@@ -6,7 +6,7 @@ mod pools;
 
 use ottendorf_parse::wording::{counted, describe, quoted};
 use ottendorf_parse::{
-    Cases, Diagnostic, Format, Key, Kind, Origin, ReadAs, Report, Severity, Span, Written,
+    Case, Cases, Diagnostic, Format, Key, Kind, Origin, ReadAs, Report, Severity, Span, Written,
     line_spans,
 };
 use rand::SeedableRng;
@@ -85,12 +85,14 @@ impl<'a> Encoder<'a> {
         Encoded { text: text.unwrap_or_default(), report }
     }
 
-    fn cases<'i>(&self, input: &'i str) -> Cases<'i>
-    where
-        'a: 'i,
-    {
+    fn cases(&self, input: &str, report: &mut Report) -> Vec<Case> {
         let without_key = self.key.is_some() || self.format.key.is_some();
-        Cases::new(self.format, input, ReadAs { without_key, plain: true, ..ReadAs::default() })
+        let mut cases = Cases::new(
+            self.format,
+            input,
+            ReadAs { without_key, plain: true, ..ReadAs::default() },
+        );
+        std::iter::from_fn(|| cases.next(report)).collect()
     }
 
     fn rng(&self) -> StdRng {
@@ -98,9 +100,8 @@ impl<'a> Encoder<'a> {
     }
 
     fn write_codes(&self, input: &str, report: &mut Report) -> Result<String, Diagnostic> {
-        let (mut keys, mut cases) =
-            (Keys::new(self.format, self.key, input, report)?, self.cases(input));
-        let cases: Vec<_> = std::iter::from_fn(|| cases.next(report)).collect();
+        let mut keys = Keys::new(self.format, self.key, input, report)?;
+        let cases = self.cases(input, report);
         let (mut text, mut rng) = (String::new(), self.rng());
         for sharing in cases.chunk_by(|a, b| a.key == b.key) {
             let messages: Vec<Span> = sharing.iter().map(|case| case.codes).collect();
@@ -116,8 +117,7 @@ impl<'a> Encoder<'a> {
     fn write_input(&self, input: &str, report: &mut Report) -> Result<String, Diagnostic> {
         let unwritable = |message: &str| Diagnostic::error(Kind::Unwritable, message);
         let no_layout = || unwritable("this format has no layout, so its input is only the codes");
-        let mut cases = self.cases(input);
-        let cases: Vec<_> = std::iter::from_fn(|| cases.next(report)).collect();
+        let cases = self.cases(input, report);
         let first = cases.first().ok_or_else(|| empty(Span::at(0)))?;
         if cases.iter().any(|case| case.key != first.key) {
             return Err(unwritable("a full input is written from one key")
@@ -228,14 +228,7 @@ impl<'a> Encoder<'a> {
                 None if text.chars().all(|c| self.format.is_literal(c))
                     && !text.contains(['\n', '\r']) =>
                 {
-                    {
-                        // Text that is one piece in the message stays one piece among the codes.
-                        let start = match written.pop_if(|last| matches!(last, Written::Text(last) if Span::locate(input, last).end == span.start)) {
-                        Some(Written::Text(last)) => span.start - last.len(),
-                        _ => span.start,
-                    };
-                        written.push(Written::Text(&input[start..span.end]));
-                    }
+                    push_text(&mut written, input, span);
                 }
                 None if matches!(piece, Piece::Space(_)) => dropped.get_or_insert((span, 0)).1 += 1,
                 None => report.push_with(|| self.not_in_key(text, span)),
@@ -302,6 +295,16 @@ impl<'a> Encoder<'a> {
             )
             .at(place, "will read back as a space"),
         )
+    }
+}
+
+/// Adds text in the clear. What is one piece in the message stays one piece among the codes.
+fn push_text<'i>(written: &mut Vec<Written<'i>>, input: &'i str, span: Span) {
+    match written.last_mut() {
+        Some(Written::Text(last)) if Span::locate(input, last).end == span.start => {
+            *last = Span::locate(input, last).to(span).of(input);
+        }
+        _ => written.push(Written::Text(span.of(input))),
     }
 }
 
